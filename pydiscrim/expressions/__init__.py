@@ -1,0 +1,1 @@
+"""SAS operators and functions, shared by the DATA step, WHERE and %SYSFUNC."""

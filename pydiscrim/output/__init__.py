@@ -1,0 +1,1 @@
+"""What a procedure shows, and the destinations that show it."""

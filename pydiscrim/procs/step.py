@@ -1,0 +1,178 @@
+"""A PROC step as its procedure sees it: options, statements, input and output."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pydiscrim.data.dataset import Dataset, Value, Variable, factorize, size_of, split, take
+from pydiscrim.data.levels import Grouping
+from pydiscrim.data.order import By, starts
+from pydiscrim.diagnostics import ScriptError, Span
+from pydiscrim.session import Session
+from pydiscrim.session.attributes import attributes_in, formatted, read_by
+from pydiscrim.session.datasets import open_dataset, save_dataset, where_conditions
+from pydiscrim.syntax.clauses import Term, parse_terms
+from pydiscrim.syntax.lists import resolve
+from pydiscrim.syntax.options import DatasetRef, Options, option, repair
+from pydiscrim.syntax.statement import Statement
+
+ATTRIBUTE_STATEMENTS = ("LABEL", "FORMAT", "ATTRIB")
+_ALIASES = {
+    **{"CLASSES": "CLASS", "VARIABLES": "VAR", "VARIABLE": "VAR", "VARS": "VAR", "PRIOR": "PRIORS"},
+    **{"TABLE": "TABLES", "FREQUENCY": "FREQ", "WGT": "WEIGHT", "LABELS": "LABEL"},
+}
+BY_HELP = "A separate analysis for each group of rows. The data must be sorted, or NOTSORTED given."
+
+
+class InputOptions(Options):
+    data: DatasetRef | None = option(None, "The input data set; by default the latest one.")
+
+
+class Procedure(NamedTuple):
+    options: type[Options]
+    statements: Mapping[str, str]  # Each with its line of the reference page.
+    run: Callable[["Step", Any], None]
+    not_shown: Collection[str] = ()  # Statements that we lack, which change no number.
+    announced: bool = True
+    draws: bool = False  # It makes nothing but pictures.
+
+
+class Group(NamedTuple):
+    """The rows of one BY group."""
+
+    dataset: Dataset
+    values: Sequence[tuple[Variable, Value]] = ()
+    line: str = ""
+
+
+class Step:
+    def __init__(
+        self,
+        session: Session,
+        name: str,
+        header: Statement,
+        statements: Sequence[Statement],
+        procedure: Procedure,
+    ) -> None:
+        self.session, self.name, self.at = session, name, header.span
+        self.log, self.ods = session.log, session.ods
+        self.in_order: list[tuple[str, Statement]] = []
+        legal = {*procedure.statements, *procedure.not_shown, *ATTRIBUTE_STATEMENTS, "WHERE"}
+        for statement in statements:
+            word = _ALIASES.get(statement.word, "")
+            keyword = (
+                word
+                if word in legal
+                else repair(statement.word, legal, statement.word_span, self.log)
+            )
+            if keyword is None:
+                hint = f"Its statements are {', '.join(procedure.statements)}." * bool(
+                    procedure.statements
+                )
+                message = f"PROC {name} has no such statement in pydiscrim."
+                raise ScriptError(message, statement.word_span, hint)
+            if keyword in procedure.not_shown:
+                message = f"{keyword} is not supported and was ignored. No number changes."
+                self.log.warn(message, statement.word_span)
+            self.in_order.append((keyword, statement))
+
+    def statements(self, keyword: str) -> list[Statement]:
+        return [statement for word, statement in self.in_order if word == keyword]
+
+    def last(self, keyword: str) -> Statement | None:
+        return next(reversed(self.statements(keyword)), None)
+
+    def place_of(self, keyword: str) -> Span:
+        statement = self.last(keyword)
+        return statement.span if statement else self.at
+
+    def terms(self, keyword: str) -> list[Term]:
+        return [
+            term for statement in self.statements(keyword) for term in parse_terms(statement.rest)
+        ]
+
+    def input(self, name: Term | None, *, filtered: bool = True) -> Dataset:
+        """A data set, under this step's WHERE, LABEL and FORMAT statements."""
+        conditions = where_conditions(self.statements("WHERE")) if filtered else []
+        dataset = open_dataset(self.session, name, self.at, conditions)
+        variables = dict(dataset.variables)
+        for keyword, statement in self.in_order:
+            for attribute in (
+                attributes_in(keyword, statement) if keyword in ATTRIBUTE_STATEMENTS else ()
+            ):
+                try:
+                    chosen = resolve(attribute.variables, variables, dataset.name)
+                except ScriptError as error:
+                    if filtered:
+                        self.log.warn(error.message, error.at, error.hint)
+                    continue
+                for variable in chosen:
+                    if attribute.kind == "LABEL":
+                        variables[variable.key] = variable._replace(label=attribute.label())
+                    elif attribute.kind == "FORMAT":
+                        variables[variable.key] = formatted(self.session, variable, attribute)
+        return dataset.described(variables.values())
+
+    def variables(self, keyword: str, dataset: Dataset, *, numeric: bool = False) -> list[Variable]:
+        variables = list(
+            dict.fromkeys(resolve(self.terms(keyword), dataset.variables, dataset.name))
+        )
+        if numeric:
+            require_numbers(variables, keyword, self.place_of(keyword))
+        return variables
+
+    def variable(self, keyword: str, dataset: Dataset, *, numeric: bool = False) -> Variable | None:
+        variables = self.variables(keyword, dataset, numeric=numeric)
+        if len(variables) > 1 or (self.last(keyword) and not variables):
+            raise ScriptError(f"{keyword} takes one variable.", self.place_of(keyword))
+        return variables[0] if variables else None
+
+    def analysed(self, dataset: Dataset, *others: Variable | None) -> list[Variable]:
+        """The VAR variables; by default, every numeric one that has no other role."""
+        taken = {variable.key for variable in (*others, *self.by(dataset).variables) if variable}
+        default = [v for v in dataset.variables.values() if not v.is_text and v.key not in taken]
+        return self.variables("VAR", dataset, numeric=True) if self.last("VAR") else default
+
+    def grouping(self, variable: Variable) -> Grouping:
+        return Grouping(variable, self.session.formats.of(variable))
+
+    def by(self, dataset: Dataset) -> By:
+        return read_by(self.last("BY"), dataset.variables, dataset.name)
+
+    def groups(self, dataset: Dataset) -> Iterator[Group]:
+        by = self.by(dataset)
+        if not by.keys:
+            yield Group(dataset)
+            return
+        whole = dataset.whole()
+        if not size_of(whole):
+            return
+        by.check_sorted(whole, dataset.name)
+        labels = [self.grouping(variable).labels(whole[variable.key]) for variable in by.variables]
+        firsts = np.flatnonzero(starts([factorize(column)[0] for column in labels])[-1]).tolist()
+        for start, stop in pairwise([*firsts, size_of(whole)]):
+            parts = list(split(take(whole, slice(start, stop))))
+            rows = Dataset(
+                dataset.variables.values(),
+                parts.__iter__,
+                name=dataset.name,
+                type=dataset.type,
+                size=stop - start,
+            )
+            named = zip(by.variables, labels, strict=True)
+            line = " ".join(f"{v.label or v.name}={column[start]}" for v, column in named)
+            yield Group(rows, [(v, whole[v.key][start]) for v in by.variables], line)
+
+    def save(self, name: Term | None, dataset: Dataset) -> None:
+        save_dataset(self.session, name, dataset, self.at)
+
+
+def require_numbers(variables: Sequence[Variable], role: str, at: Span) -> None:
+    if text := next((variable for variable in variables if variable.is_text), None):
+        raise ScriptError(
+            f"{role} needs numbers, but {text.name} is a character variable.",
+            at,
+            "Leave it out; or, if it holds numbers, read it without $ and look for stray text in it.",
+        )

@@ -1,0 +1,1 @@
+"""From script text to syntax nodes: macro expansion, statement splitting and parsing."""
