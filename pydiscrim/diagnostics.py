@@ -6,7 +6,7 @@ Every parsed object carries a `Span`, so even a late error points at the script.
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple, TextIO
+from typing import IO, NamedTuple
 
 from pydiscrim.text import printable, width
 
@@ -100,7 +100,7 @@ class Log:
     """The full SAS-style log goes to `file`; what the user must see also goes to `listener`."""
 
     def __init__(
-        self, file: TextIO | None = None, listener: Callable[[Diagnostic], None] | None = None
+        self, file: IO[str] | None = None, listener: Callable[[Diagnostic], None] | None = None
     ) -> None:
         self.file = file
         self.listener = listener
@@ -109,6 +109,10 @@ class Log:
         self._repaired = False
         self._told: set[Diagnostic] = set()
         self._echoed: dict[Source, tuple[int, int]] = {}
+
+    def restart(self, file: IO[str] | None) -> None:
+        """Begin a new log for the same session, as each cell of a notebook does."""
+        self.file, self.diagnostics, self._told = file, [], set()
 
     def write(self, line: str) -> None:
         if self.file:

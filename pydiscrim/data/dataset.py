@@ -108,6 +108,15 @@ class Dataset:
 
         return cls(variables, batches, size=sum(part.size for part in parts))
 
+    @classmethod
+    def united(cls, parts: Sequence["Dataset"]) -> "Dataset":
+        """As `stacked`, with every variable of any part, at its greatest length."""
+        variables: dict[str, Variable] = {}
+        for variable in (v for part in parts for v in part.variables.values()):
+            first = variables.setdefault(variable.key, variable)
+            variables[variable.key] = first._replace(length=max(first.length, variable.length))
+        return cls.stacked(list(variables.values()), parts)
+
     @cached_property
     def size(self) -> int:
         return sum(map(size_of, self.batches())) if self.known_size is None else self.known_size

@@ -9,8 +9,10 @@ from pydiscrim.data.numbers import Format
 EPOCH = datetime(1960, 1, 1)
 DAY = 86400
 # Spelt out, because strftime follows the machine's locale.
-MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTH_NUMBERS = {name[:3].upper(): number for number, name in enumerate(MONTHS, 1)}
 _YEAR_CUTOFF = 1926
 

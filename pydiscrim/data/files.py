@@ -19,11 +19,11 @@ class Files:
         self.script_dir = Path()
         self.data_dirs = data_dirs
         self.encoding = encoding
-        self._inputs: list[Path] = []
+        self.inputs: list[Path] = []
 
     def protect(self, path: Path) -> None:
-        if path not in self._inputs:
-            self._inputs.append(path)
+        if path not in self.inputs:
+            self.inputs.append(path)
 
     def folder(self, written: str) -> Path | None:
         return next((path for path in self._as_written(written) if os.path.isdir(path)), None)  # noqa: PTH112
@@ -101,7 +101,7 @@ class Files:
             raise ScriptError(f"{name} is not {encoding} text.", line, "Check -encoding.") from None
 
     def check_target(self, path: Path, at: Span | None) -> None:
-        if os.path.isfile(path) and any(p.exists() and path.samefile(p) for p in self._inputs):  # noqa: PTH113
+        if os.path.isfile(path) and any(p.exists() and path.samefile(p) for p in self.inputs):  # noqa: PTH113
             message = f"{path.as_posix()} is an input of this run, so it was not replaced."
             raise ScriptError(message, at, "Write to another file.")
         foreign = os.name != "nt" and PureWindowsPath(path).drive.endswith(":")

@@ -47,9 +47,10 @@ def to_frame(dataset: Dataset) -> pd.DataFrame:
     """Blank text becomes a missing value. Labels are kept in `attrs["labels"]`."""
     whole = dataset.whole()
     variables = dataset.variables.values()
-    texts: Any = {
-        v.key: np.where(whole[v.key] == "", None, whole[v.key]) for v in variables if v.is_text
-    }  # type: ignore[call-overload]
+    absent: Any = None
+    texts = {
+        v.key: np.where(whole[v.key] == "", absent, whole[v.key]) for v in variables if v.is_text
+    }
     frame = pd.DataFrame({v.name: texts.get(v.key, whole[v.key]) for v in variables})
     frame.attrs["labels"] = {v.name: v.label for v in variables if v.label}
     return frame

@@ -56,6 +56,10 @@ class Libraries:
             return False
         return True
 
+    def is_known(self, member: Member) -> bool:
+        """Whether it exists, or should have been written by now."""
+        return member in self._unusable or self.exists(member)
+
     def read(self, member: Member | None, at: Span | None) -> Dataset:
         member = member or self.latest
         if member is None:

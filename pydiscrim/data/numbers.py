@@ -93,6 +93,13 @@ class Fixed(Format):
         return cells
 
 
+class PointAligned(Fixed):
+    """A missing value's period stands where the decimal point would."""
+
+    def text(self, value: float) -> str:
+        return super().text(value) + " " * self.decimals * (value != value)
+
+
 class Best(Format):
     """`BESTw.`: as much precision as fits, in E notation where that shows more."""
 

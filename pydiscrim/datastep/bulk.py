@@ -66,7 +66,7 @@ def _row_by_row(
 ) -> Iterator[Batch]:
     finished = False
     while not finished:
-        rows = []
+        rows: list[list[Any]] = []
         try:
             while not (finished := reader.is_between_lines) and len(rows) < batch_rows(len(slots)):
                 reader.begin()
@@ -187,4 +187,4 @@ def _fixed_fields(block: bytes, items: Sequence[Item]) -> Values | None:
     )
     grid[:, np.array(places) < 0] = _SEPARATOR
     grid[:, -1] = _LINE_FEED
-    return grid.ravel()
+    return np.asarray(grid.ravel())

@@ -98,12 +98,12 @@ class Context(Compiler):
             case Term():
                 slot = self.pdv.settle(self.slot(target), value.length, stated=length_stated)
                 return self.store(slot, value, target.span)
-            case Call(name, [Term() | Call() as text, *place]) if name.key == "SUBSTR" and place:
+            case Call(name, [Term() | Call() as text, *part]) if name.key == "SUBSTR" and part:
                 from pydiscrim.expressions.character import replace_part
 
                 numbers = [
                     self.number(n)
-                    for n in place[:2]
+                    for n in part[:2]
                     if isinstance(n, Term | Call | Chain | Constant)
                 ]
                 whole = self.code(text)

@@ -220,7 +220,7 @@ class Control:
         loop = Loop([*before, *body, *after], top, end)
         if not several:
             return [*entry, *(starts[0][1] if starts else ()), loop]
-        choose = [f"{which} += 1", Branch(starts, [Jump(outer_end)])]
+        choose: Block = [f"{which} += 1", Branch(starts, [Jump(outer_end)])]
         return [*entry, f"{which} = 0", Loop([*choose, loop], outer_top, outer_end)]
 
     def _jump(self, keyword: str, statement: Statement) -> Block:

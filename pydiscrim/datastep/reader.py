@@ -38,13 +38,12 @@ class RowReader:
     """Running out of lines raises StopIteration, which ends the step."""
 
     def __init__(self, session: Session, origin: Origin, options: InfileOptions, at: Span) -> None:
-        self.origin, self.options = origin, options
+        self.origin, self.options, self._session = origin, options, session
         self.audit = Audit(session, origin.name, options, at)
         self.blocks: Iterator[bytes] = self.open(1 << 20)
         self.next_number = origin.first_line + options.firstobs - 1
         self.waiting: deque[str] = deque()
         self.is_new = False  # Whether the latest INPUT took a new line.
-        self._session = session
         self._field = options.field_pattern()
         self._group: list[tuple[int, str]] = []  # The lines that this INPUT has taken.
         self._place, self._number, self._line, self._pointer = 0, 0, "", 0

@@ -19,7 +19,9 @@ def call_with_text(name: str, texts: list[str], format: str, run: Environment, a
     texts = texts if function.parameters else [text for text in texts if text]
     kinds = function.kinds(len(texts), name.upper(), at)
     arguments = [_argument(kind, text, at) for kind, text in zip(kinds, texts, strict=True)]
-    context = {"environment": [run], "stream": [Stream(run.log)]}.get(function.needs, [])
+    context = (
+        [run if function.needs == "environment" else Stream(run.log)] if function.needs else []
+    )
     result = function.call(*context, *arguments)
     if format:
         return put_by_name(run, result, format)

@@ -78,6 +78,11 @@ def _boxed(table: Table, slots: Sequence[Slot], cells: Sequence[str], wall: str 
 def _layers(table: Table, slot: Slot, batch: Batch) -> tuple[list[list[str]], list[int] | None]:
     """A column's cells, one list for each line that they wrap to; and how many each cell uses."""
     shown, values = slot.shown, batch[slot.shown.variable.key]
+    if table.style == "data" and (spare := slot.width - max(slot.content, 1)) > 0:
+        layers, heights = _layers(table, slot._replace(width=slot.width - spare), batch)
+        before = " " * ((spare + (not shown.is_text)) // 2)
+        after = " " * (spare - len(before))
+        return [[f"{before}{cell}{after}" for cell in cells] for cells in layers], heights
     if not shown.is_text:
         return [figures(table, shown, values, slot.width)], None
     codes, distinct = factorize(values)

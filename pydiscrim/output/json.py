@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, TextIO
+from typing import IO, Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 
 def write_json(
-    file: TextIO, script: str, items: Iterable[Placed], diagnostics: Iterable[Diagnostic]
+    file: IO[str], script: str, items: Iterable[Placed], diagnostics: Iterable[Diagnostic]
 ) -> None:
     opening = {
         "version": FORMAT_VERSION,
@@ -46,7 +46,7 @@ def _fields(diagnostic: Diagnostic) -> dict[str, object]:
     }
 
 
-def _write_table(file: TextIO, table: Table, page: Page) -> None:
+def _write_table(file: IO[str], table: Table, page: Page) -> None:
     """The rows are written a batch at a time, since a LIST table may not fit in memory."""
     description = {
         "name": table.name,

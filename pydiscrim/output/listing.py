@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import Any
 
 from pydiscrim.output.cells import plain_rows
 from pydiscrim.output.drawing import heading_lines, row_groups, rule
 from pydiscrim.output.formula import Formula
-from pydiscrim.output.pages import Pager, PageSetup
+from pydiscrim.output.pages import Pager, PageSetup, Writable
 from pydiscrim.output.panels import Panel, arrange
 from pydiscrim.output.table import Lines, Page, Table, Text, widest
 from pydiscrim.text import left, printable, width, wrap
@@ -16,7 +16,7 @@ _FOOTNOTE_PADDING = 4
 
 
 class Listing:
-    def __init__(self, file: TextIO, setup: PageSetup) -> None:
+    def __init__(self, file: Writable, setup: PageSetup) -> None:
         self._pager = Pager(file, setup)
         self._setup = setup
         self._space = 2  # Empty lines before the next table.
@@ -109,6 +109,8 @@ class Listing:
             for title in table.titles:
                 titles += self._over([title], panel.width, round_up=numeric_stub)
                 titles.append("" if table.style == "boxed" else " ")
+            if table.style == "boxed":  # Its last title names the variables, over their places.
+                titles[-2] = self._block([printable(table.titles[-1])], panel.width)[0]
             self._panel(table, panel, lead, titles, space, titled=panel is panels[0])
             lead, space = [], 1
         if table.notes:

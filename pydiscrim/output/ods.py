@@ -9,6 +9,7 @@ from pydiscrim.output.table import Lines, Page, Table, Text
 
 Item: TypeAlias = Table | Text | Lines | Plot
 ALL = "ALL"
+DEFAULT_TITLE = "The SAS System"
 
 
 class Destination(Protocol):
@@ -41,7 +42,7 @@ class Selection(NamedTuple):
 
 class Ods:
     def __init__(self) -> None:
-        self.titles = ["The SAS System"]
+        self.titles = [DEFAULT_TITLE]
         self.footnotes: list[str] = []
         self.destinations: list[Destination] = []
         self.selection = Selection()
@@ -99,8 +100,4 @@ def as_dataset(tables: Sequence[Placed]) -> Dataset:
             if variable.key not in table.rows.variables
         ]
         parts.append(table.rows.described(labelled).with_constants(by))
-    variables: dict[str, Variable] = {}
-    for variable in (v for part in parts for v in part.variables.values()):
-        earlier = variables.setdefault(variable.key, variable)
-        variables[variable.key] = earlier._replace(length=max(earlier.length, variable.length))
-    return Dataset.stacked(list(variables.values()), parts)
+    return Dataset.united(parts)

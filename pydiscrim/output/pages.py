@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TextIO
+from typing import Protocol
 
 from pydiscrim.data.dates import week_date
 from pydiscrim.output.table import Page
 from pydiscrim.text import printable, width, wrap
 
 _LONGEST_PADDED_PAGE = 200  # A footnote goes to the foot of any page of a size that is printed.
+
+
+class Writable(Protocol):
+    def write(self, text: str, /) -> object: ...
 
 
 @dataclass
@@ -25,7 +29,7 @@ class PageSetup:
 
 
 class Pager:
-    def __init__(self, file: TextIO, setup: PageSetup) -> None:
+    def __init__(self, file: Writable, setup: PageSetup) -> None:
         self.setup = setup
         self.page: Page | None = None
         self._file = file

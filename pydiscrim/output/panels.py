@@ -15,6 +15,7 @@ MARK_WIDTH = 2
 class Slot(NamedTuple):
     shown: Shown
     width: int
+    content: int  # The width of its values, which PROC PRINT centres as a block.
     upright: bool = False  # The heading runs down the page, one letter to a line.
 
     @property
@@ -74,10 +75,10 @@ def _sizes(table: Table, shown: Shown, line_size: int) -> _Sizes:
     heading = max(min(column.preferred, longest), heading_word)
     content = min(content, line_size - longest - 2)
     return _Sizes(
-        Slot(shown, max(content, heading, 1)),
-        Slot(shown, max(content, heading_word, 1)),
-        Slot(shown, max(word, min(heading_word, longest // 2 + 2), 1)),
-        Slot(shown, max(content, 1 if column.heading.isascii() else 2), upright=True),
+        Slot(shown, max(content, heading, 1), content),
+        Slot(shown, max(content, heading_word, 1), content),
+        Slot(shown, max(word, min(heading_word, longest // 2 + 2), 1), word),
+        Slot(shown, max(content, 1 if column.heading.isascii() else 2), content, upright=True),
     )
 
 

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pydiscrim.data.dataset import Dataset, Value, Variable, factorize, size_of, split, take
+from pydiscrim.data.dataset import (
+    Batch,
+    Dataset,
+    Value,
+    Values,
+    Variable,
+    size_of,
+    split,
+    take,
+)
 from pydiscrim.data.levels import Grouping
 from pydiscrim.data.order import By, starts
 from pydiscrim.diagnostics import ScriptError, Span
@@ -45,6 +54,29 @@ class Group(NamedTuple):
     dataset: Dataset
     values: Sequence[tuple[Variable, Value]] = ()
     line: str = ""
+
+
+class Masses(NamedTuple):
+    """The FREQ and WEIGHT variables."""
+
+    frequency: Variable | None = None
+    weight: Variable | None = None
+
+    def frequencies(self, batch: Batch) -> Values:
+        """Whole numbers; 0 for a row that does not count."""
+        if self.frequency is None:
+            return np.ones(size_of(batch))
+        return np.where(batch[self.frequency.key] >= 1, np.floor(batch[self.frequency.key]), 0)
+
+    def weights(self, batch: Batch) -> Values:
+        if self.weight is None:
+            return np.ones(size_of(batch))
+        return np.where(batch[self.weight.key] > 0, batch[self.weight.key], 0)
+
+    def counted(self, batch: Batch) -> Values:
+        """The rows that count in a summary, where a weight of zero is still a row."""
+        counts = self.frequencies(batch) > 0
+        return np.asarray(counts & ~np.isnan(batch[self.weight.key]) if self.weight else counts)
 
 
 class Step:
@@ -129,6 +161,12 @@ class Step:
             raise ScriptError(f"{keyword} takes one variable.", self.place_of(keyword))
         return variables[0] if variables else None
 
+    def masses(self, dataset: Dataset) -> Masses:
+        frequency, weight = (
+            self.variable(word, dataset, numeric=True) for word in ("FREQ", "WEIGHT")
+        )
+        return Masses(frequency, weight)
+
     def analysed(self, dataset: Dataset, *others: Variable | None) -> list[Variable]:
         """The VAR variables; by default, every numeric one that has no other role."""
         taken = {variable.key for variable in (*others, *self.by(dataset).variables) if variable}
@@ -141,6 +179,16 @@ class Step:
     def by(self, dataset: Dataset) -> By:
         return read_by(self.last("BY"), dataset.variables, dataset.name)
 
+    def group_starts(self, dataset: Dataset, whole: Batch) -> Values:
+        """Whether each row is the first of a BY group."""
+        by = self.by(dataset)
+        if not by.keys:
+            return np.arange(size_of(whole)) == 0
+        by.check_sorted(whole, dataset.name)
+        return np.asarray(
+            starts([self.grouping(v).encode(whole[v.key])[0] for v in by.variables])[-1]
+        )
+
     def groups(self, dataset: Dataset) -> Iterator[Group]:
         by = self.by(dataset)
         if not by.keys:
@@ -149,10 +197,9 @@ class Step:
         whole = dataset.whole()
         if not size_of(whole):
             return
-        by.check_sorted(whole, dataset.name)
-        labels = [self.grouping(variable).labels(whole[variable.key]) for variable in by.variables]
-        firsts = np.flatnonzero(starts([factorize(column)[0] for column in labels])[-1]).tolist()
-        for start, stop in pairwise([*firsts, size_of(whole)]):
+        firsts = np.flatnonzero(self.group_starts(dataset, whole)).tolist()
+        labels = [self.grouping(v).labels(whole[v.key][firsts]) for v in by.variables]
+        for number, (start, stop) in enumerate(pairwise([*firsts, size_of(whole)])):
             parts = list(split(take(whole, slice(start, stop))))
             rows = Dataset(
                 dataset.variables.values(),
@@ -162,7 +209,7 @@ class Step:
                 size=stop - start,
             )
             named = zip(by.variables, labels, strict=True)
-            line = " ".join(f"{v.label or v.name}={column[start]}" for v, column in named)
+            line = " ".join(f"{v.label or v.name}={column[number]}" for v, column in named)
             yield Group(rows, [(v, whole[v.key][start]) for v in by.variables], line)
 
     def save(self, name: Term | None, dataset: Dataset) -> None:

@@ -31,7 +31,7 @@ class Reshaping(NamedTuple):
 
     def applied(self, dataset: Dataset, log: Log | None) -> Dataset:
         kept = {variable.key: variable for variable in self.kept(dataset.variables, log)}
-        names = {}
+        names: dict[str, str] = {}
         for pair in self.rename:
             old, new = (expand([end], kept) for end in (pair._replace(value=None), pair.argument()))
             if len(old) != len(new):

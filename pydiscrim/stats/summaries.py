@@ -1,10 +1,15 @@
 """Descriptive statistics of one variable, for every group of rows at once."""
 
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from pydiscrim.stats.moments import Array
+
+Method: TypeAlias = Literal[
+    "STD", "MEAN", "MEDIAN", "SUM", "EUCLEN", "USTD", "RANGE", "MIDRANGE", "MAXABS", "IQR", "MAD"
+]
 
 
 class Summary:

@@ -33,3 +33,9 @@ def chi_square_tail(statistic: float, df: float) -> float:
 def correlation_tail(r: Array, df: float) -> Array:
     """The two-sided probability of a correlation as strong as `r`."""
     return f_tail(df * r**2 / np.maximum(1 - r**2, 0), 1, df) if df > 0 else r * np.nan
+
+
+def t_quantile(probability: float, df: Array) -> Array:
+    from scipy.special import stdtrit
+
+    return np.asarray(stdtrit(df, probability))

@@ -73,14 +73,18 @@ class Options:
 
     @classmethod
     def bind(cls, terms: Iterable[Term], owner: str, log: Log) -> Self:
+        options = cls()
+        options.update(terms, owner, log)
+        return options
+
+    def update(self, terms: Iterable[Term], owner: str, log: Log) -> None:
         names = {
             spelling.upper(): name
-            for name, declaration in cls.declared.items()
+            for name, declaration in self.declared.items()
             for spelling in (name, *declaration.aliases)
         }
-        options = cls()
         for term in terms:
-            key = repair(term.text, [*names, *cls.not_shown, *cls.no_effect], term.span, log)
+            key = repair(term.text, [*names, *self.not_shown, *self.no_effect], term.span, log)
             if key is None:
                 hint = did_you_mean(term.text, names)
                 if term.key in ("CLASS", "VAR", "BY", "INPUT", "RUN", "PRIORS", "TABLES"):
@@ -88,12 +92,11 @@ class Options:
                 raise ScriptError(
                     f"{owner} has no option {term.key} in pydiscrim.", term.span, hint
                 )
-            if key in cls.not_shown:
+            if key in self.not_shown:
                 log.warn(f"{key} is not supported and was ignored. No number changes.", term.span)
             elif key in names:
-                setattr(options, names[key], _value(term, cls.declared[names[key]], log))
-                options.given[names[key]] = term.span
-        return options
+                setattr(self, names[key], _value(term, self.declared[names[key]], log))
+                self.given[names[key]] = term.span
 
     def spelling(self, name: str) -> str:
         return name.upper() + ("" if self.declared[name].type is bool else "=")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pydiscrim.data.dataset import Batch, Dataset, Variable, size_of
+from pydiscrim.data.dataset import Batch, Dataset, Variable
 from pydiscrim.data.levels import Grouping, Level
 from pydiscrim.diagnostics import ScriptError, listed, plural
 from pydiscrim.parallel import ordered_map
-from pydiscrim.procs.step import Step
+from pydiscrim.procs.step import Masses, Step
 from pydiscrim.stats.moments import Array, Moments, Sample
 from pydiscrim.stats.whitening import Whitener
 
@@ -23,8 +23,7 @@ _LARGEST_VARIANCE, _SMALLEST_SPREAD = 1e280, 1e-140
 class Roles(NamedTuple):
     grouping: Grouping
     variables: Sequence[Variable]
-    frequency: Variable | None = None
-    weight: Variable | None = None
+    masses: Masses
 
     @classmethod
     def of(cls, step: Step, dataset: Dataset, *others: Variable | None) -> "Roles":
@@ -32,13 +31,12 @@ class Roles(NamedTuple):
         if classes is None:
             hint = "Name the variable that holds each row's class: class group;"
             raise ScriptError(f"PROC {step.name} needs a CLASS statement.", step.at, hint)
-        frequency = step.variable("FREQ", dataset, numeric=True)
-        weight = step.variable("WEIGHT", dataset, numeric=True)
-        variables = step.analysed(dataset, classes, frequency, weight, *others)
+        masses = step.masses(dataset)
+        variables = step.analysed(dataset, classes, *masses, *others)
         if not variables:
             message = f"{dataset.name} has no numeric variable to analyse."
             raise ScriptError(message, step.place_of("VAR"), "Was every variable read with $?")
-        roles = cls(step.grouping(classes), variables, frequency, weight)
+        roles = cls(step.grouping(classes), variables, masses)
         roles.check_memory(2, step)
         return roles
 
@@ -48,17 +46,6 @@ class Roles(NamedTuple):
 
     def matrix(self, batch: Batch) -> Array:
         return np.array([batch[variable.key] for variable in self.variables])
-
-    def frequencies(self, batch: Batch) -> Array:
-        """Whole numbers; 0 for a row that does not count."""
-        if self.frequency is None:
-            return np.ones(size_of(batch))
-        return np.where(batch[self.frequency.key] >= 1, np.floor(batch[self.frequency.key]), 0)
-
-    def weights(self, batch: Batch) -> Array:
-        if self.weight is None:
-            return np.ones(size_of(batch))
-        return np.where(batch[self.weight.key] > 0, batch[self.weight.key], 0)
 
     def check_memory(self, classes: int, step: Step) -> None:
         p = len(self.variables)
@@ -94,11 +81,17 @@ def _summarize(
 ) -> tuple[list[tuple[Level, Moments]], Counter[str]]:
     codes, levels = roles.grouping.encode(batch[roles.grouping.variable.key])
     roles.check_memory(len(levels), step)
-    x, frequency, weight = roles.matrix(batch), roles.frequencies(batch), roles.weights(batch)
+    x, frequency, weight = (
+        roles.matrix(batch),
+        roles.masses.frequencies(batch),
+        roles.masses.weights(batch),
+    )
     complete, known = complete_rows(x), ~np.array([level.is_missing for level in levels])[codes]
     used = complete & known & (frequency > 0) & (weight > 0)
 
-    raw_frequency = batch[roles.frequency.key][known] if roles.frequency else frequency[known]
+    raw_frequency = (
+        batch[roles.masses.frequency.key][known] if roles.masses.frequency else frequency[known]
+    )
     counts = Counter[str]()
     counts.update(
         {
@@ -123,8 +116,8 @@ def _summarize(
     for level, (start, stop) in zip(levels, pairwise([0, *ends]), strict=False):
         if len(rows := order[start:stop]):
             masses = (
-                frequency[rows] if roles.frequency else None,
-                weight[rows] if roles.weight else None,
+                frequency[rows] if roles.masses.frequency else None,
+                weight[rows] if roles.masses.weight else None,
             )
             parts.append((level, Moments.of(x.take(rows, axis=1), *masses)))
     return parts, counts
@@ -181,7 +174,7 @@ def _report_exclusions(step: Step, roles: Roles, dataset: Dataset, counts: Count
         message = (
             f"A FREQ or WEIGHT that is missing or too small leaves out {plural(invalid, 'row')}."
         )
-        step.log.warn(message, step.place_of("FREQ" if roles.frequency else "WEIGHT"))
+        step.log.warn(message, step.place_of("FREQ" if roles.masses.frequency else "WEIGHT"))
     step.log.record(f"There were {read} observations read from the data set {dataset.name}.")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pydiscrim.data.dataset import NAME_LENGTH, Values, Variable
 from pydiscrim.data.missing import BLANK
-from pydiscrim.data.numbers import Fixed, Format
+from pydiscrim.data.numbers import Fixed, Format, PointAligned
 from pydiscrim.diagnostics import ScriptError
 from pydiscrim.output.table import Column, Filled, Spanner, Table
 from pydiscrim.procs.common.calibration import Calibration, Roles
@@ -108,7 +108,7 @@ def _correlations(canonical: Canonical) -> Table:
         Column("Number", "", Fixed(8), role="stub").of(range(1, len(roots) + 1)),
         *group(
             _CORRELATIONS,
-            _PointAligned(11, 6),
+            PointAligned(11, 6),
             ("CanCorr", "Canonical Correlation", r),
             ("AdjCanCorr", "Adjusted Canonical Correlation", canonical.adjusted_correlations),
             ("StdErr", "Approximate Standard Error", canonical.standard_errors),
@@ -128,17 +128,10 @@ def _correlations(canonical: Canonical) -> Table:
             ("LikelihoodRatio", "Likelihood Ratio", np.array([t.value for t in tests])),
         ),
         *(
-            (column._replace(spanner=_TESTS), *rest)
-            for column, *rest in ((f_column, *f[1:]), *others)
+            (column._replace(spanner=_TESTS), variable, values)
+            for column, variable, values in ((f_column, f[1], f[2]), *others)
         ),
     ]
     return Table.of(
         "CanCorr", [], columns, notes=["NOTE: The F statistic is exact."] * (len(roots) == 1)
     )
-
-
-class _PointAligned(Fixed):
-    """A missing value's period stands where the decimal point would."""
-
-    def text(self, value: float) -> str:
-        return super().text(value) + " " * self.decimals * (value != value)

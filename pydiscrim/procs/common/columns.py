@@ -7,7 +7,7 @@ import numpy as np
 
 from pydiscrim.data.dataset import Variable
 from pydiscrim.data.numbers import Banded, Fixed, Format
-from pydiscrim.output.table import Column, Filled, widest
+from pydiscrim.output.table import Align, Column, Filled, widest
 from pydiscrim.session import Session
 from pydiscrim.stats.moments import Array
 from pydiscrim.text import width
@@ -61,7 +61,7 @@ class Classes(NamedTuple):
     def stub_column(self, prefix: str = "", least: int = 0) -> Column:
         is_number = not self.variable.is_text and self.variable.format is None
         cells = max(least, widest(self.labels), 6 * is_number)
-        align = "right" if is_number else "left"
+        align: Align = "right" if is_number else "left"
         return Column(
             prefix + self.name,
             f"{prefix} {self.name}".strip(),

@@ -62,12 +62,12 @@ def show_opening(
     step.ods.show(counts)
     if rows and not is_old_release(step):
         sums: list[tuple[str, float]] = []
-        if roles.frequency:
+        if roles.masses.frequency:
             sums += [
                 ("Sum of Frequencies Read", rows["frequency"]),
                 ("Sum of Frequencies Used", sample.size),
             ]
-        if roles.weight:
+        if roles.masses.weight:
             sums += [
                 ("Sum of Weights Read", rows["weight"]),
                 ("Sum of Weights Used", sample.weights.sum()),

@@ -79,8 +79,11 @@ class StatisticsWriter:
     def describe(self, calibration: Calibration, priors: Array | None = None) -> None:
         sample = calibration.sample
         own = [moments.scatter for moments in sample.classes] * calibration.has_class_covariances
-        totals = [("N", sample.size, sample.sizes), ("MEAN", sample.mean, sample.means)]
-        if calibration.roles.weight or (sample.weights != sample.sizes).any():
+        totals: list[tuple[str, Array | float, Array]] = [
+            ("N", sample.size, sample.sizes),
+            ("MEAN", sample.mean, sample.means),
+        ]
+        if calibration.roles.masses.weight or (sample.weights != sample.sizes).any():
             totals.insert(1, ("SUMWGT", sample.weights.sum(), sample.weights))
         for kind, total, by_class in totals:
             self.add(kind, total)

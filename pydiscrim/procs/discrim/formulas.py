@@ -16,7 +16,35 @@ HOMOGENEITY = Formula(
         "DF = .5(K-1)P(P+1)",
         "χ^2 = -2 RHO ln (N^{PN/2} V / PROD[i] N(i)^{PN(i)/2})",
     ],
-    ["Notation: K    = Number of Groups", "", "          P    = Number of Variables", "", "          N    = Total Number of Observations - Number of Groups", "", "          N(i) = Number of Observations in the i'th Group - 1", "", "                   __                       N(i)/2", "                   ||  |Within SS Matrix(i)|", "          V    = -----------------------------------", "                                          N/2", "                       |Pooled SS Matrix|", "", "                        _                  _     2", "                       |       1        1   |  2P + 3P - 1", "          RHO  = 1.0 - | SUM -----  -  ---  | -------------", "                       |_     N(i)      N  _|  6(P+1)(K-1)", "", "          DF   = .5(K-1)P(P+1)", "                                           _                  _", "                                          |    PN/2            |", "                                          |   N        V       |", "Under the null hypothesis:      -2 RHO ln | ------------------ |", "                                          |   __      PN(i)/2  |", "                                          |_  ||  N(i)        _|", "", "is distributed approximately as Chi-Square(DF)."],
+    """\
+Notation: K    = Number of Groups
+
+          P    = Number of Variables
+
+          N    = Total Number of Observations - Number of Groups
+
+          N(i) = Number of Observations in the i'th Group - 1
+
+                   __                       N(i)/2
+                   ||  |Within SS Matrix(i)|
+          V    = -----------------------------------
+                                          N/2
+                       |Pooled SS Matrix|
+
+                        _                  _     2
+                       |       1        1   |  2P + 3P - 1
+          RHO  = 1.0 - | SUM -----  -  ---  | -------------
+                       |_     N(i)      N  _|  6(P+1)(K-1)
+
+          DF   = .5(K-1)P(P+1)
+                                           _                  _
+                                          |    PN/2            |
+                                          |   N        V       |
+Under the null hypothesis:      -2 RHO ln | ------------------ |
+                                          |   __      PN(i)/2  |
+                                          |_  ||  N(i)        _|
+
+is distributed approximately as Chi-Square(DF).""".split("\n"),
 )
 
 

@@ -144,15 +144,15 @@ class Fitted(Classifier):
         from pydiscrim.stats.neighbours import NeighbourRule
 
         roles, options = self.roles, self.options
-        columns = [*roles.variables, roles.grouping.variable, roles.frequency, roles.weight]
+        columns = [*roles.variables, roles.grouping.variable, *roles.masses]
         whole = dataset.whole(variable.key for variable in columns if variable)
         codes, levels = roles.grouping.encode(whole[roles.grouping.variable.key])
         x, own, frequency = (
             roles.matrix(whole),
             self.places(levels)[codes],
-            roles.frequencies(whole),
+            roles.masses.frequencies(whole),
         )
-        used = complete_rows(x) & (own >= 0) & (frequency > 0) & (roles.weights(whole) > 0)
+        used = complete_rows(x) & (own >= 0) & (frequency > 0) & (roles.masses.weights(whole) > 0)
         rows = (x.compress(used, axis=1), own[used], frequency[used])
         if options.r is not None:
             self.block_rows = 2048

@@ -160,8 +160,8 @@ class Scorer:
         rows = slice(None) if complete.all() else np.flatnonzero(complete)
         x, frequency, weight = (
             whole_x[:, rows],
-            roles.frequencies(batch)[rows],
-            roles.weights(batch)[rows],
+            roles.masses.frequencies(batch)[rows],
+            roles.masses.weights(batch)[rows],
         )
 
         unknown = len(self.true_labels) - 1

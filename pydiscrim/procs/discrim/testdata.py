@@ -5,7 +5,7 @@ from pydiscrim.diagnostics import ScriptError, Span, did_you_mean, listed
 from pydiscrim.procs.common.calibration import Roles
 from pydiscrim.procs.discrim.options import DiscrimOptions
 from pydiscrim.procs.discrim.scoring import Subjects
-from pydiscrim.procs.step import Group, Step, require_numbers
+from pydiscrim.procs.step import Group, Masses, Step, require_numbers
 
 
 class TestData:
@@ -34,7 +34,7 @@ class TestData:
                 "add TESTCLASS",
             )
         grouping = truth and step.grouping(truth)
-        test_roles = Roles(roles.grouping, variables, frequency)
+        test_roles = Roles(roles.grouping, variables, Masses(frequency))
         self._subjects = Subjects(
             dataset, test_roles, grouping, step.variable("TESTID", dataset), False
         )
@@ -72,4 +72,4 @@ class TestData:
         if self._groups is None:
             return self._subjects
         rows = self._groups.get(group.line)
-        return rows and self._subjects._replace(dataset=rows)
+        return self._subjects._replace(dataset=rows) if rows else None

@@ -77,7 +77,7 @@ class StepdiscOptions(DescriptiveOptions):
 def _both(
     entry: float | None, stay: float | None, default: float | None
 ) -> tuple[float | None, float | None]:
-    given = [value for value in (entry, stay) if value is not None] or [default]
+    given: list[float | None] = [value for value in (entry, stay) if value is not None] or [default]
     return given[0], given[-1]
 
 

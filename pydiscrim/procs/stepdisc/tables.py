@@ -152,8 +152,8 @@ class Report:
             ]
             * self._plan.removes,
             *(
-                (label._replace(role="value"), *rest)
-                for label, *rest in variable_stubs(variables)[1:]
+                (label._replace(role="value"), variable, texts)
+                for label, variable, texts in variable_stubs(variables)[1:]
             ),
             *(column.of(values) for column, values in zip(_SUMMARY, figures.T, strict=True)),
         ]

@@ -1,0 +1,3 @@
+from pydiscrim.cli import command
+
+command()
