@@ -14,6 +14,7 @@ from pydiscrim.cli import Status
 from pydiscrim.cli.arguments import STDIN, settings
 from pydiscrim.cli.console import Console
 from pydiscrim.cli.targets import Targets
+from pydiscrim.data.files import Files
 from pydiscrim.diagnostics import Diagnostic, Log, ScriptError, Severity, Source
 from pydiscrim.interpreter.job import Job
 from pydiscrim.output.pages import Writable
@@ -119,7 +120,9 @@ class ScriptRun:
         if not golden.is_file():
             hint = "To write it from this run, add --update."
             raise ScriptError(f"The golden listing {golden.as_posix()} does not exist.", None, hint)
-        verdict = compare(self.job.items, golden, self.job.session.skipped)
+        # The listing has an encoding of its own, whatever -encoding says of the script.
+        listing = Files(Log()).decode(golden.read_bytes(), golden.as_posix())
+        verdict = compare(self.job.items, listing, self.job.session.skipped)
         self._agrees, self._verdict = verdict.agrees, str(verdict)
         if not verdict.agrees and self._log.departed_from_sas:
             self._verdict += "\nThis run kept data that SAS loses. For SAS's result, add --as-sas."

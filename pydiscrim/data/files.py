@@ -145,3 +145,8 @@ class Files:
 
 def in_folder(folder: Path, folded_names: set[str]) -> list[Path]:
     return [p for p in folder.iterdir() if p.name.casefold() in folded_names and p.is_file()]
+
+
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

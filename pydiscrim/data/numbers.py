@@ -120,8 +120,26 @@ class Best(Format):
             return text if "*" in scientific else scientific
         return text
 
+    def cells(self, values: Values, width: int) -> list[str]:
+        """The same text as `number`: the values that get as many decimals are written together."""
+        if len(values) < _LONG_COLUMN or self.width > 12:
+            return super().cells(values, width)
+        sizes = np.abs(values)
+        exponents = np.floor(np.log10(np.where(sizes > 0, sizes, 1)))
+        rooms = self.width - (values < 0) - np.maximum(exponents, 0) - 2
+        rooms[~(sizes >= 1e-4) | (rooms < 2)] = 0
+        cells = np.empty(len(values), object)
+        for decimals in np.unique(rooms).astype(int).tolist():
+            rows = np.flatnonzero(rooms == decimals)
+            if decimals:
+                fixed = Fixed(self.width + 1, decimals).cells(values[rows], self.width + 1)
+                cells[rows] = [text.lstrip().rstrip("0").rstrip(".").rjust(width) for text in fixed]
+            else:
+                cells[rows] = super().cells(values[rows], width)
+        return list(cells)
+
     def _scientific(self, value: float) -> str:
-        for decimals in range(min(self.width, 14), -1, -1):
+        for decimals in range(min(self.width - 3, 14), -1, -1):
             mantissa, exponent = f"{value:.{decimals}E}".split("E")
             mantissa = mantissa.rstrip("0").rstrip(".") if decimals else mantissa
             if len(text := f"{mantissa}E{int(exponent)}") <= self.width:

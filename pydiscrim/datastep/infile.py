@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from pydiscrim.datastep.records import Origin, from_cards, from_file
+from pydiscrim.data.files import is_workbook
+from pydiscrim.data.records import Origin, from_cards, from_file
 from pydiscrim.diagnostics import ScriptError, Span
 from pydiscrim.session import Session, refuse_devices
 from pydiscrim.syntax.cards import CARDS
@@ -64,10 +65,9 @@ def open_infile(
         return cards_origin(cards, name.span), options
     written, at = session.path_named(name)
     path = session.files.find(written, at)
-    with path.open("rb") as file:
-        if file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-            hint = "Read it with PROC IMPORT, or save it as CSV."
-            raise ScriptError(f"{written} is a workbook or an archive, not text.", at, hint)
+    if is_workbook(path):
+        hint = "Read it with PROC IMPORT, or save it as CSV."
+        raise ScriptError(f"{written} is a workbook or an archive, not text.", at, hint)
     named = options.encoding or session.fileref_encodings.get(name.key, "")
     return from_file(path, session.files.data_encoding(path, named, at)), options
 

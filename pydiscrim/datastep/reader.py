@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pydiscrim.data import records
 from pydiscrim.data.dataset import Value
 from pydiscrim.data.informats import Reader
-from pydiscrim.datastep import records
+from pydiscrim.data.records import Origin
 from pydiscrim.datastep.audit import Audit
 from pydiscrim.datastep.infile import BLANKS, InfileOptions
-from pydiscrim.datastep.records import Origin
 from pydiscrim.diagnostics import ScriptError, Span
 from pydiscrim.session import Session
 from pydiscrim.text import FILLER, ODD_SPACES, spread
@@ -193,18 +193,15 @@ class RowReader:
                 return pointer, ""
 
     def _fixed(self, item: Item) -> tuple[int, str]:
-        while True:
-            start, length = self._pointer, len(self._line)
-            if self.origin.is_cards:
-                length = max(-(-length // _CARD), 1) * _CARD
-            if start + item.width <= length or self.options.pad or self.options.truncover:
-                self._pointer += item.width
-                return start, self._line[start : self._pointer]
-            if start == 0 and item.width > length and self.origin.is_cards:
-                self._pointer = item.width
-                return start, self._line
-            if not self._flow(item):
-                return start, ""
+        length, options = len(self._line), self.options
+        if self.origin.is_cards:
+            length = max(-(-length // _CARD) * _CARD, _CARD, item.width)
+        fits = self._pointer + item.width <= length or options.pad or options.truncover
+        # On the next line SAS takes what there is, however short.
+        if not fits and not self._flow(item):
+            return self._pointer, ""
+        start, self._pointer = self._pointer, self._pointer + item.width
+        return start, self._line[start : self._pointer]
 
     def _flow(self, item: Item) -> bool:
         """The line is too short. Whether the next one was taken."""

@@ -49,10 +49,19 @@ class Listing:
         if pager.page is not page and (pager.page is None or pager.page[:-1] != page[:-1]):
             pager.turn(page)
 
-    def _place(self, lines: Sequence[str], space: int, more: int = 0, least: int = 0) -> None:
+    def _place(
+        self,
+        lines: Sequence[str],
+        space: int,
+        more: int = 0,
+        least: int = 0,
+        *,
+        whole: bool = False,
+    ) -> None:
         """Write lines; on a new page if that keeps them with the `more` that follow.
 
-        What is too long for any page begins here, if the `least` of it fits.
+        What is too long for any page begins here, if the `least` of it fits. What must stay
+        `whole` makes a very short page longer.
         """
         pager, needed = self._pager, len(lines) + more
         if not pager.is_fresh:
@@ -61,7 +70,7 @@ class Listing:
                 pager.write([""] * space)
             else:
                 pager.turn()
-        pager.flow(lines)
+        (pager.write if whole else pager.flow)(lines)
         self._space = 2
 
     def _block(self, lines: Sequence[str], cells: int) -> list[str]:
@@ -98,7 +107,7 @@ class Listing:
         if table.style == "pairs":
             body, cells = self._pairs(table)
             titles = [line for title in table.titles for line in (*self._over([title], cells), "")]
-            self._place(lead + titles + self._block(body, cells), space)
+            self._place(lead + titles + self._block(body, cells), space, whole=True)
             return
 
         panels = arrange(table, self._setup.line_size)
@@ -143,7 +152,8 @@ class Listing:
         if lead and len(lead + top) + sum(sizes[:1]) > pager.capacity:
             self._place(lead[:-2], space)
             lead, space = [], 2
-        self._place(lead + top, space, sum(sizes) + (table.style == "ruled"), sum(sizes[:3]))
+        more = sum(sizes) + (table.style == "ruled")
+        self._place(lead + top, space, more, sum(sizes[:3]), whole=True)
         started = False
         for lines in self._pagefuls(chain(opening, batches)):
             if started and len(lines) > pager.room:

@@ -118,10 +118,12 @@ def _split(slots: Sequence[Slot], most: int, line_size: int) -> list[Panel]:
     stubs = [slot for slot in slots if slot.is_stub]
     values = [slot for slot in slots if not slot.is_stub]
     runs = groupby(values, lambda slot: slot.shown.column.spanner or id(slot))
+    units = [list(run) for _, run in runs]
+    if any(slot.shown.column.spanner for slot in values):
+        return _split_from_right(stubs, units, most, line_size)
     panels: list[Panel] = []
     current, gap = list(stubs), 1
-    for _, run in runs:
-        unit = list(run)
+    for unit in units:
         if len(current) > len(stubs) and _span(current + unit, gap) > line_size:
             gap = gap if panels else _widest_gap(current, most, line_size) or 1
             panels.append(Panel([current], _widest_gap(current, gap, line_size) or 1))
@@ -131,6 +133,20 @@ def _split(slots: Sequence[Slot], most: int, line_size: int) -> list[Panel]:
         *panels,
         Panel([current], _widest_gap(current, gap if panels else most, line_size) or 1),
     ]
+
+
+def _split_from_right(
+    stubs: list[Slot], units: Sequence[list[Slot]], most: int, line_size: int
+) -> list[Panel]:
+    """Of groups of columns under spanners, the last panel takes all that fit."""
+    parts: list[list[Slot]] = []
+    for unit in reversed(units):
+        if parts and _span(stubs + unit + parts[0], 1) <= line_size:
+            parts[0] = unit + parts[0]
+        else:
+            parts.insert(0, unit)
+    gap = min(_widest_gap(stubs + part, most, line_size) for part in parts) or 1
+    return [Panel([stubs + part], gap) for part in parts]
 
 
 def aligned(text: str, cells: int, align: Align, *, round_up: bool = False) -> str:

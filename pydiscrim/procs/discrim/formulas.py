@@ -63,7 +63,7 @@ def rule_name(model: Classifier) -> str:
 
 def metric(model: Classifier, held_out: str = "") -> str:
     """The inverse matrix between two deviations."""
-    below = held_out + ("" if model.pooled else "j")
+    below = held_out + (" " * bool(held_out) if model.pooled else "j")
     matrix = {"FULL": "COV", "DIAGONAL": "DIAG(COV)", "IDENTITY": ""}[model.options.metric]
     return matrix and f"{matrix}^{{-1}}" + (f"_{{{below}}}" if below else "")
 

@@ -134,7 +134,7 @@ class RoundReport:
             for line in (label, "")
         ]
         stub = classes.stub_column("From", 6)
-        stub = stub if self._subjects.truth else stub._replace(heading="", width=6)
+        stub = stub if self._subjects.truth else stub._replace(heading="", width=10)
         extra = [OTHER] * (width > tally.classes) + ["Total"] * percents
         columns = classes._replace(labels=[*classes.labels, *extra], names=[*classes.names, *extra])
         count = Fixed(max(7, len(f"{counts.max():.0f}")))
