@@ -49,12 +49,13 @@ class Ods:
         self.procedure_titles = True
         self.wants_plots = False
         self.captured: dict[str, list[Placed]] = {}  # The tables that ODS OUTPUT asks for.
-        self._page = Page(0, "", False, (), (), (), "")
+        self._page = Page(0, 0, "", False, (), (), (), "")
 
     def begin(self, procedure: str, *, announced: bool = True) -> None:
         announced = announced and self.procedure_titles
         headings = (tuple(self.titles), tuple(self.footnotes))
-        self._page = Page(self._page.serial + 1, procedure, announced, *headings, (), "")
+        serial = self._page.serial + 1
+        self._page = Page(serial, serial, procedure, announced, *headings, (), "")
 
     def new_page(self, subtitles: Sequence[str] = ()) -> None:
         self._page = self._page._replace(serial=self._page.serial + 1, subtitles=tuple(subtitles))

@@ -107,6 +107,7 @@ class Page(NamedTuple):
     """The headings of the page that an item is on. Each page has its own `serial`."""
 
     serial: int
+    step: int  # The serial of its step's first page.
     procedure: str
     announced: bool  # Whether the page says "The DISCRIM Procedure".
     titles: Sequence[str]

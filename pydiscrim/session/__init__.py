@@ -96,7 +96,7 @@ class Session:
 
     def made_name(self, text: str) -> str:
         """The name of a variable that is made from a value or a header."""
-        return (text[:32] or "_") if self.any_names else v7_name(text)
+        return (text or "_") if self.any_names else v7_name(text)
 
     def depart_from_sas(self) -> bool:
         """Whether to keep data that SAS would lose. Asking records that the run did."""

@@ -1,0 +1,181 @@
+"""The analyses as functions. Each writes a step, with every name and value in quotes, and runs it."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from numbers import Real
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pydiscrim import procs
+from pydiscrim.api.result import Record, Result
+from pydiscrim.api.scripts import Keywords, Workspace
+from pydiscrim.data.dataset import Dataset, Variable
+from pydiscrim.data.frames import column_names, from_frame
+from pydiscrim.data.numbers import Best
+from pydiscrim.diagnostics import Source, Span, did_you_mean
+from pydiscrim.syntax.clauses import parse_terms
+from pydiscrim.syntax.options import DatasetRef
+from pydiscrim.syntax.statement import Piece, Statement
+from pydiscrim.text import printable
+
+Columns: TypeAlias = Hashable | Iterable[Hashable]
+Priors: TypeAlias = Literal["equal", "proportional"] | Mapping[Any, float]
+# The options that decide where a new row goes.
+_OF_THE_RULE = "method pool slpool threshold k kprop r kernel metric singular".split()
+_PLACE = Variable("place in the frame")
+
+
+def discrim(
+    frame: pd.DataFrame,
+    classes: Hashable,
+    var: Columns = None,
+    *,
+    priors: Priors | None = None,
+    **options: Any,
+) -> "Fit":
+    """PROC DISCRIM. Its options and other statements are keywords: `pool="test"`, `id="name"`."""
+    return Fit(_Call("DISCRIM", frame, {"class": classes, "var": var, "priors": priors, **options}))
+
+
+def candisc(frame: pd.DataFrame, classes: Hashable, var: Columns = None, **options: Any) -> Result:
+    """PROC CANDISC. With `out=True`, the scores are in `.datasets["out"]`."""
+    return Result(_Call("CANDISC", frame, {"class": classes, "var": var, **options}).run())
+
+
+def stepdisc(
+    frame: pd.DataFrame, classes: Hashable, var: Columns = None, **options: Any
+) -> "Selection":
+    """PROC STEPDISC."""
+    call = _Call("STEPDISC", frame, {"class": classes, "var": var, **options})
+    selection = Selection(call.run())
+    chosen = call.workspace.job.session.symbols.get("_StdVar") or ""
+    terms = parse_terms(Statement([Piece(chosen, Span.of_line("", 1), verbatim=False)]))
+    selection.selected = [call.labels[term.text] for term in terms]
+    return selection
+
+
+class Selection(Result):
+    selected: list[Hashable]  # The columns in the last model; under `by`, of the first group.
+
+
+class Fit(Result):
+    def __init__(self, call: "_Call") -> None:
+        super().__init__(call.run())
+        self._call = call
+
+    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Each row's posteriors and `_INTO_`. They are missing where a variable is."""
+        call = self._call
+        test = from_frame(frame.loc[:, [label for label in call.inputs() if label in frame]])
+        places = np.arange(len(frame), dtype=np.float64)
+        whole = test.whole()
+        rows = Dataset.of(
+            [*((v, whole[key]) for key, v in test.variables.items()), (_PLACE, places)]
+        )
+        kept = {
+            key: call.keywords[key]
+            for key in (*_OF_THE_RULE, "class", "var", "priors", "freq", "weight", "by")
+            if key in call.keywords
+        }
+        scored = Result(
+            call.run(kept | {"noprint": True, "testdata": rows, "testout": True})
+        ).datasets["testout"]
+        added = scored.iloc[:, len(rows.variables) :].set_index(scored[_PLACE.name])
+        return added.reindex(places).set_axis(frame.index)
+
+
+class _Call:
+    def __init__(self, name: str, frame: pd.DataFrame, keywords: Mapping[str, Any]) -> None:
+        self._name, self._procedure = name, procs.load(name)
+        self._data = from_frame(frame)
+        self._names = dict(zip(frame.columns, column_names(frame), strict=True))
+        self.labels = {name: label for label, name in self._names.items()}
+        given = {key.lower(): v for key, v in keywords.items() if v is not None}
+        settings = {key: keywords[key] for key in keywords.keys() & Keywords.__optional_keys__}
+        self.keywords = {key: value for key, value in given.items() if key not in settings}
+        self.workspace = Workspace(settings)
+        self.workspace.job.session.any_names = True
+
+    def inputs(self) -> list[Hashable]:
+        """The columns that new rows need."""
+
+        def named(*keys: str) -> list[Hashable]:
+            return [label for key in keys for label in self._columns(self.keywords.get(key, []))]
+
+        roles = named("class", "freq", "weight", "id", "by")
+        numeric = (self.labels.get(v.name) for v in self._data.variables.values() if not v.is_text)
+        self.keywords.setdefault("var", [label for label in numeric if label not in roles])
+        return named("var", "by")
+
+    def run(self, keywords: Mapping[str, Any] | None = None) -> Record:
+        keywords = keywords or self.keywords
+        self.workspace.add("data", self._data)
+        options, statements, sorts = [], [], []
+        for key, value in keywords.items():
+            if key.upper() in self._procedure.statements:
+                statements.append(f"  {key} {self._statement(key, value)};")
+            else:
+                options.append(self._option(key, value))
+        if "by" in keywords:
+            by = self._statement("by", keywords["by"])
+            sorts = [
+                f"proc sort data={name}; by {by};"
+                for name in ("data", "testdata")
+                if name in ("data", *keywords)
+            ]
+        header = " ".join([f"proc {self._name.lower()} data=data", *options])
+        return self.workspace.record(
+            lambda: Source("call", "\n".join([*sorts, f"{header};", *statements, "run;"]))
+        )
+
+    def _columns(self, value: Any) -> list[Hashable]:
+        is_one = (
+            isinstance(value, str)
+            or not isinstance(value, Iterable)
+            or (isinstance(value, tuple) and value in self._names)
+        )
+        folded = {str(label).upper(): label for label in self._names}
+        return [
+            one if one in self._names else folded.get(str(one).upper(), one)
+            for one in ([value] if is_one else value)
+        ]
+
+    def _statement(self, key: str, value: Any) -> str:
+        if key != "priors":
+            return " ".join(f"{_quoted(self._names.get(c, str(c)))}n" for c in self._columns(value))
+        if isinstance(value, str):
+            return _quoted(value)
+        return " ".join(
+            f"{_quoted(Best(12).text(float(level)) if isinstance(level, Real) else str(level))}={float(prior)!r}"
+            for level, prior in value.items()
+        )
+
+    def _option(self, key: str, value: Any) -> str:
+        declared = {
+            alias: one
+            for name, one in self._procedure.options.declared.items()
+            for alias in (name, *one.aliases)
+        }
+        if key not in declared or key == "data":
+            known = [*declared, *map(str.lower, self._procedure.statements)]
+            raise TypeError(
+                f"{self._name.lower()}() has no option {key}. {did_you_mean(key, known)}".strip()
+            )
+        if isinstance(value, pd.DataFrame | Dataset):
+            self.workspace.add(key, value if isinstance(value, Dataset) else from_frame(value))
+            return f"{key}={key}"
+        if declared[key].type is DatasetRef and value is not False:
+            return f"{key}={key}" if value is True else f"{key}={_quoted(str(value))}n"
+        if isinstance(value, bool) and declared[key].choices:
+            value = "yes" if value else "no"
+        if isinstance(value, bool | np.bool_):
+            return key * bool(value)
+        return (
+            f"{key}={float(value)!r}" if isinstance(value, Real) else f"{key}={_quoted(str(value))}"
+        )
+
+
+def _quoted(text: str) -> str:
+    """In single quotes nothing is special, not even & and %."""
+    return "'" + printable(text).replace("'", "''") + "'"
