@@ -122,6 +122,9 @@ class Log:
         """A routine NOTE, for the full log only."""
         self.write(f"NOTE: {message}")
 
+    def record_read(self, rows: int, dataset: str) -> None:
+        self.record(f"There were {rows} observations read from the data set {dataset}.")
+
     def note(self, message: str, at: Span | None, hint: str = "") -> None:
         """A NOTE that tells of a repair or a guess."""
         self._tell(Diagnostic(Severity.NOTE, message, at, hint))

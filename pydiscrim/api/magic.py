@@ -11,7 +11,7 @@ def load_ipython_extension(shell: Any) -> None:
     workspace = Workspace({})
 
     def sas(line: str, cell: str) -> Result:
-        """Run the cell as SAS. WORK lasts between cells. `%%sas a b` first copies DataFrames to it."""
+        """Run the cell as SAS. WORK lasts between cells; `%%sas a b` adds DataFrames to it."""
         for name in line.split():
             if name not in shell.user_ns:
                 raise NameError(f"%%sas names {name}, but the notebook has no such DataFrame.")

@@ -1,4 +1,4 @@
-"""The analyses as functions. Each writes a step, with every name and value in quotes, and runs it."""
+"""The analyses as functions. Each writes a step, with names and values in quotes, and runs it."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Real
@@ -89,7 +89,9 @@ class _Call:
     def __init__(self, name: str, frame: pd.DataFrame, keywords: Mapping[str, Any]) -> None:
         self._name, self._procedure = name, procs.load(name)
         self._data = from_frame(frame)
-        self._names = dict(zip(frame.columns, column_names(frame), strict=True))
+        self._names: dict[Hashable, str] = dict(
+            zip(frame.columns, column_names(frame), strict=True)
+        )
         self.labels = {name: label for label, name in self._names.items()}
         given = {key.lower(): v for key, v in keywords.items() if v is not None}
         settings = {key: keywords[key] for key in keywords.keys() & Keywords.__optional_keys__}
@@ -146,10 +148,7 @@ class _Call:
             return " ".join(f"{_quoted(self._names.get(c, str(c)))}n" for c in self._columns(value))
         if isinstance(value, str):
             return _quoted(value)
-        return " ".join(
-            f"{_quoted(Best(12).text(float(level)) if isinstance(level, Real) else str(level))}={float(prior)!r}"
-            for level, prior in value.items()
-        )
+        return " ".join(f"{_level(level)}={float(prior)!r}" for level, prior in value.items())
 
     def _option(self, key: str, value: Any) -> str:
         declared = {
@@ -179,3 +178,7 @@ class _Call:
 def _quoted(text: str) -> str:
     """In single quotes nothing is special, not even & and %."""
     return "'" + printable(text).replace("'", "''") + "'"
+
+
+def _level(value: object) -> str:
+    return _quoted(Best(12).text(float(value)) if isinstance(value, Real) else str(value))

@@ -81,9 +81,13 @@ class _Matcher:
 
     def _table_at(self, blocks: Sequence[Block], place: int) -> int | None:
         block, current = blocks[place], self._current
-        if current and not current.is_complete and fits(current.page, block.context):
-            if after := _titled(current, blocks, place) or current.read(blocks, place):
-                return after
+        if (
+            current
+            and not current.is_complete
+            and fits(current.page, block.context)
+            and (after := _titled(current, blocks, place) or current.read(blocks, place))
+        ):
+            return after
         by_line = squeezed(block.context.by_line)
         titles = [_title_key(block.text)] * (len(block.lines) < 8) + [""]
         queues = [q for title in titles for q in self._waiting[title, by_line].values() if q]

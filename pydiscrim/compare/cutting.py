@@ -106,4 +106,8 @@ class Cutter:
         else:
             start, stop = max(reversed(gaps), key=lambda gap: gap[1] - gap[0])
         # A later row may be wider, and it grows away from the side that it is aligned on.
-        return stop if after.is_text and not reaches_left else (start + stop) // 2
+        if not reaches_left and after.is_text:
+            return stop
+        if before.is_text and before.column.align != "right" and self._style == "ruled":
+            return stop - 1
+        return (start + stop) // 2

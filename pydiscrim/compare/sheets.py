@@ -112,7 +112,7 @@ class PairsSheet(Sheet):
 
     def _pairs(self, block: Block) -> list[tuple[int, str, str]]:
         lines = enumerate(block.lines[:20], block.number)
-        pairs = [(number, *pair) for number, line in lines for pair in _PAIR.findall(line)]
+        pairs = [(number, m[1], m[2]) for number, line in lines for m in _PAIR.finditer(line)]
         return pairs if any(_label_key(label) in self._unread for _, label, _ in pairs) else []
 
     def place(self, row: int, column: int) -> str:

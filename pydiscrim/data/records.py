@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pydiscrim.diagnostics import ScriptError, Span
 
 LONGEST_LINE = 64 << 20
+BULK_BYTES = 1 << 18  # Less than this is read row by row before Arrow could be imported.
 
 
 class Origin(NamedTuple):

@@ -120,7 +120,7 @@ class Audit:
         whole = all(multiple and multiple % 1 == 0 for multiple in self._multiples)
         if self.counts_fields and whole and max(self._multiples, default=1) > 1:
             session.log.warn(
-                "The lines hold several times the values that INPUT names, and the rest was not read.",
+                "The lines hold several times the values that INPUT names. The rest was not read.",
                 self.at,
                 "If each line holds several rows, end the INPUT statement with @@.",
             )

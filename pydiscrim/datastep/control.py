@@ -189,10 +189,10 @@ class Control:
                 setup = [context.assign(index, context.code(first))]
                 counter = context.number(index) if last or by else ""
                 if counter:
-                    limits = f"{counter}, {context.number(last) if last else None}, {context.number(by) if by else 1.0}"
-                    setup.append(
-                        f"{stop}, {step} = {context.bind(partial(_checked, at))}({limits})"
-                    )
+                    limit = context.number(last) if last else None
+                    stride = context.number(by) if by else 1.0
+                    check = context.bind(partial(_checked, at))
+                    setup.append(f"{stop}, {step} = {check}({counter}, {limit}, {stride})")
                     before.append(jump_if(f"{mine}({counter} - {stop}) * {step} > 0", end))
                     is_open |= last is None
                 else:
@@ -231,7 +231,7 @@ class Control:
         if keyword in ("GOTO", "GO", "LINK"):
             name = (rest.rest if keyword == "GO" else rest).word
             self._jumps[name] = at
-            jump = [self.count_pass(at), Jump(self.labels.setdefault(name, Label()))]
+            jump: Block = [self.count_pass(at), Jump(self.labels.setdefault(name, Label()))]
             if keyword != "LINK":
                 return jump
             self.returns.append(Label())
@@ -247,11 +247,9 @@ class Control:
         self.has_stop |= keyword == "STOP"
         self.has_skip |= keyword == "DELETE"
         self.has_return |= keyword == "RETURN"
-        return [
-            "return"
-            if keyword == "STOP"
-            else Jump(self.finish_row if keyword == "RETURN" else self.next_row)
-        ]
+        if keyword == "STOP":
+            return ["return"]
+        return [Jump(self.finish_row if keyword == "RETURN" else self.next_row)]
 
 
 def endless(limit: int, at: Span) -> ScriptError:

@@ -13,7 +13,7 @@ import numpy as np
 from pydiscrim.data.dataset import Batch, Variable, size_of
 from pydiscrim.data.store import Store
 from pydiscrim.datastep.combine import fresh
-from pydiscrim.datastep.pdv import Slot
+from pydiscrim.datastep.pdv import Slot, tuple_of
 
 ROW = "row"
 
@@ -35,13 +35,11 @@ class Feed:
     def code(self, bind: Callable[[Any], str], flush: Callable[[], object] | None) -> str:
         """With `flush`, untouched columns are carried, and it is called as each batch ends."""
         wanted = {
-            key: s for key, s in self.columns.items() if s.touched or not (flush or s.automatic)
+            key: slot
+            for key, slot in self.columns.items()
+            if slot.touched or not (flush or slot.automatic)
         }
-        keeps = {
-            key
-            for key, s in wanted.items()
-            if self.gaps and (s.assignments or s.cell is not None or s.suppliers > 1)
-        }
+        keeps = {key for key, slot in wanted.items() if self.gaps and slot.may_change}
         rows = chain.from_iterable(self._rows(list(wanted), keeps, flush))
         targets = [
             f"new{i}" if key in keeps else s.source for i, (key, s) in enumerate(wanted.items())
@@ -87,8 +85,7 @@ class Sink:
         self._computed = [slot.variable for slot in computed]
         self._carrier = carrier
         self._carried = [slot.variable.key for slot in slots if slot in carried]
-        sources = [slot.source for slot in computed] + [ROW] * bool(self._carried)
-        self.row_code = f"({''.join(f'{source}, ' for source in sources)})"
+        self.row_code = tuple_of(computed, *[ROW] * bool(self._carried))
 
     def flush(self) -> None:
         if not self.rows:

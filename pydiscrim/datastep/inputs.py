@@ -1,15 +1,17 @@
 """Compile INPUT."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby
 
 from pydiscrim.data import informats
 from pydiscrim.data.dataset import FormatName
 from pydiscrim.data.formats import suited
+from pydiscrim.data.records import BULK_BYTES
 from pydiscrim.datastep.context import Context
 from pydiscrim.datastep.declarations import DEFAULT_TEXT_LENGTH
 from pydiscrim.datastep.feed import Feed
-from pydiscrim.datastep.pdv import Slot
+from pydiscrim.datastep.pdv import Slot, tuple_of
 from pydiscrim.datastep.reader import Item, RowReader
 from pydiscrim.diagnostics import ScriptError, Span
 from pydiscrim.expressions.compiler import Code
@@ -18,7 +20,7 @@ from pydiscrim.syntax.expressions import Node, parse
 from pydiscrim.syntax.fields import LAST_COLUMN, Field, Pointer, Style, parse_fields
 from pydiscrim.syntax.statement import Statement
 
-BULK_BYTES = 1 << 18  # Less than this is read before Arrow could be imported.
+_WHOLE_ARRAY = re.compile(r"\w+\s*[(\[{]\s*\*\s*[)\]}]")
 _MOVES = {"@": "to_column", "+": "skip", "#": "to_line"}
 
 
@@ -34,14 +36,9 @@ def flattened(
         for written in item.targets:
             targets: Sequence[Slot | Node]
             if isinstance(written, Term):
-                is_implicit = written.key in context.pdv.arrays or written.key in (
-                    "_N_",
-                    "_INFILE_",
-                )
+                is_implicit = written.key in (*context.pdv.arrays, "_N_", "_INFILE_")
                 targets = [written] if is_implicit else context.pdv.mention_all([written])
-            elif written.text.rstrip(" )]}").endswith("*") and "*" not in written.text.rstrip(
-                " )]}*"
-            ):
+            elif _WHOLE_ARRAY.fullmatch(written.text):
                 targets = context.slots_in(parse_terms(written))
             else:
                 targets = [parse(written)]
@@ -123,19 +120,20 @@ class InputStatement:
     @property
     def never_advances(self) -> bool:
         """Whether it reads the same columns of a held line each time."""
-        fixed = self._fields and self._fields[0][1].column is not None
-        return bool(
-            self.hold == "@@"
-            and fixed
-            and all(item.width for _, item in self._fields)
-            and len(self._fields) == len(self._steps)
-        )
+        fixed = self._is_in_columns and self._fields[0][1].column is not None
+        return fixed and self.hold == "@@"
+
+    @property
+    def _is_in_columns(self) -> bool:
+        has_widths = all(item.width for _, item in self._fields)
+        return has_widths and len(self._fields) == len(self._steps) > 0
 
     def feed(self, reader: RowReader) -> Feed | None:
         """The statement as a source of batches, if the input is long and the statement simple."""
         slots, items = [slot for slot, _ in self._fields], [item for _, item in self._fields]
-        in_columns = len(items) == len(self._steps) > 0 and all(item.width for item in items)
-        simple = (self.is_plain_list and self.hold != "@") or (in_columns and not self.hold)
+        simple = (self.is_plain_list and self.hold != "@") or (
+            self._is_in_columns and not self.hold
+        )
         endless = self.hold and reader.options.ends_short
         if not simple or endless or reader.origin.size < BULK_BYTES or len(set(slots)) < len(slots):
             return None
@@ -153,7 +151,7 @@ class InputStatement:
                 lines += map(str, steps)
                 continue
             fields = [step for step in steps if not isinstance(step, str)]
-            targets = "".join(f"{slot.source}, " for slot, _ in fields)
-            lines.append(f"{targets}= infile.read_all({bind([item for _, item in fields])})")
+            targets = tuple_of(slot for slot, _ in fields)
+            lines.append(f"{targets} = infile.read_all({bind([item for _, item in fields])})")
             lines += [f"{s.source} = {bind(s.fit)}({s.source})" for s, _ in fields if s.is_text]
         return "\n".join([*lines, f"infile.end({bind(self.hold)}, {self._lines})"])

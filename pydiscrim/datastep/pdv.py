@@ -45,9 +45,14 @@ class Slot:
         return Code(self.source, self.variable.length, "variable")
 
     @property
+    def may_change(self) -> bool:
+        """Whether anything but its one source of rows can give it a value."""
+        return bool(self.assignments or self.cell is not None or self.suppliers > 1)
+
+    @property
     def touched(self) -> bool:
         """Whether the step's own code can see or change it."""
-        return bool(self.read_at or self.assignments or self.cell is not None or self.suppliers > 1)
+        return bool(self.read_at or self.may_change)
 
     def fit(self, text: str) -> str:
         length = self.variable.length
@@ -129,3 +134,9 @@ class Pdv:
         if slot.cell is None:
             slot.cell = len(self.cells)
             self.cells.append(slot)
+
+
+def tuple_of(slots: Iterable[Slot], *more: str) -> str:
+    """Code for a tuple, which may be empty, of the slots' values."""
+    sources = [*(slot.source for slot in slots), *more]
+    return f"({''.join(f'{source}, ' for source in sources)})"

@@ -1,7 +1,7 @@
 """Compile a DATA step's statements into one function, and run it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, partial
 from itertools import takewhile
@@ -15,7 +15,7 @@ from pydiscrim.datastep.feed import Feed, Sink
 from pydiscrim.datastep.flow import Block, Branch, Item, Jump, Label, Loop, to_python
 from pydiscrim.datastep.infile import InfileOptions, cards_origin, open_infile
 from pydiscrim.datastep.inputs import InputStatement
-from pydiscrim.datastep.pdv import Slot
+from pydiscrim.datastep.pdv import Slot, tuple_of
 from pydiscrim.datastep.reader import RowReader
 from pydiscrim.datastep.sets import SetStatement
 from pydiscrim.diagnostics import ScriptError, Span, did_you_mean
@@ -86,11 +86,8 @@ class Program:
         is_array = word in self.context.pdv.arrays
         if word in ("INPUT", "PUT", "IF") and following != "=" and not is_array:
             return word
-        if (
-            statement.keyword in KEYWORDS
-            and following != "+"
-            and not (is_array and following == "(")
-        ):
+        is_target = following == "+" or (is_array and following == "(")
+        if statement.keyword in KEYWORDS and not is_target:
             return word
         target = r"\s*(?:['\"].*?['\"]n|[\w.]+)\s*(?:[(\[{].*?[)\]}])?\s*"
         if operator := re.match(rf"{target}([=+])", statement.text, re.DOTALL | re.IGNORECASE):
@@ -161,14 +158,14 @@ class Program:
                 from pydiscrim.datastep.put import compile_put
 
                 log, code = context.bind(self.outputs.log), compile_put(context, statement)
-                return (
-                    code if keyword == "PUT" else f"held, file = file, {log}\n{code}\nfile = held"
-                )
+                to_log = f"held, file = file, {log}\n{code}\nfile = held"
+                return code if keyword == "PUT" else to_log
             case "CALL":
                 from pydiscrim.datastep.routines import compile_call
 
                 return compile_call(context, statement)
-        return f"raise {context.bind(ScriptError('The step stopped itself with ABORT.', statement.span))}"
+        abort = ScriptError("The step stopped itself with ABORT.", statement.span)
+        return f"raise {context.bind(abort)}"
 
     @property
     def _is_sure(self) -> bool:
@@ -203,12 +200,12 @@ class Program:
         return cache(partial(self._feed_code, feed))
 
     def _feed_code(self, feed: Feed) -> str:
-        code = feed.code(self.context.bind, self._flush if feed is self._carrier else None)
-        return (
-            code
-            + f"\n{PASSES} = 0" * self._control.has_open_loop
-            + "\nprogressed = True" * (not self._carrier)
-        )
+        lines = [feed.code(self.context.bind, self._flush if feed is self._carrier else None)]
+        if self._control.has_open_loop:
+            lines.append(f"{PASSES} = 0")
+        if not self._carrier:
+            lines.append("progressed = True")
+        return "\n".join(lines)
 
     def _input_code(self, read: InputStatement) -> str:
         if read is self._sure_input and self._carrier and not self._sets:
@@ -233,15 +230,12 @@ class Program:
         return [by_member[member_of(term)] for term in terms] or self._sinks
 
     def _output_code(self, sinks: Sequence[Sink]) -> str:
+        if not sinks:
+            return ""
         bind, most = self.context.bind, batch_rows(len(self.context.pdv.slots))
         appends = [f"{bind(sink.rows.append)}({sink.row_code})" for sink in sinks]
-        return (
-            "\n".join(
-                [*appends, "written += 1", f"if written > {most}: written = {bind(self._flush)}()"]
-            )
-            if sinks
-            else ""
-        )
+        flush = f"if written > {most}: written = {bind(self._flush)}()"
+        return "\n".join([*appends, "written += 1", flush])
 
     def _flush(self) -> int:
         for sink in self._sinks:
@@ -256,9 +250,8 @@ class Program:
             reader.audit.counts_fields = read.is_plain_list and not self.context.uses_raw_line
             if read.never_advances and not flow.has_stop:
                 raise control.endless(self._session.settings.max_loops, read.at)
-            if not (
-                flow.has_stop or self._sets or self.context.uses_raw_line or reader.options.end
-            ):
+            sees_lines = self.context.uses_raw_line or reader.options.end
+            if not (flow.has_stop or self._sets or sees_lines):
                 self._carrier = read.feed(reader)
         if flow.labels:
             self._carrier = None
@@ -271,13 +264,7 @@ class Program:
         )
         for sink in self._sinks:
             sink.open([slots[variable.key] for variable in kept], self._carrier)
-        if (
-            self._carrier
-            and self._actions == 1
-            and all(callable(item) or isinstance(item, str) for item in self._body)
-            and not self._control.has_stop
-            and all(s.suppliers for s in slots.values())
-        ):
+        if self._carrier and self._only_copies(slots.values()):
             for batch in self._carrier.batches():
                 for sink in self._sinks:
                     sink.store.append(batch)
@@ -289,6 +276,12 @@ class Program:
         renaming = Reshaping([], [], self._reshaping.rename)
         return [renaming.applied(sink.store.dataset(), self._session.log) for sink in self._sinks]
 
+    def _only_copies(self, slots: Iterable[Slot]) -> bool:
+        """Whether the step does nothing but read, so that whole batches can pass through."""
+        is_straight = all(callable(item) or isinstance(item, str) for item in self._body)
+        only_reads = self._actions == 1 and not self._control.has_stop
+        return is_straight and only_reads and all(slot.suppliers for slot in slots)
+
     def _source(self) -> str:
         context, flow, pdv = self.context, self._control, self.context.pdv
         carried = set(self._carrier.carried()) if self._carrier else set()
@@ -297,7 +290,7 @@ class Program:
         scalars = [slot for slot in live if slot.cell is None]
         lines = [
             f"{CELLS} = {context.bind(start)}",
-            f"({''.join(f'{slot.source}, ' for slot in scalars)}) = {context.bind(list(map(_initial, scalars)))}",
+            f"{tuple_of(scalars)} = {context.bind(list(map(_initial, scalars)))}",
             f"infile = {context.bind(self.readers[0] if self.readers else None)}",
             f"file = {context.bind(self.outputs.log if self.has_put else None)}",
             f"written = {PASSES} = 0; count = 0.0; links = []; progressed = True; direct = False",
@@ -305,18 +298,14 @@ class Program:
         ]
         cells = {slot.source: f"{CELLS}[{slot.cell}]" for slot in pdv.cells}
         source = "def run():\n " + "\n ".join(lines)
-        return (
-            re.sub(r"\bv\d+\b", lambda name: cells.get(name[0], name[0]), source)
-            if cells
-            else source
-        )
+        return re.sub(r"\bv\d+\b", lambda name: cells.get(name[0], name[0]), source)
 
     def _pass(self, live: Sequence[Slot]) -> Block:
         """One time round the step."""
         flow, pdv = self._control, self.context.pdv
         top: list[Item] = []
         if not self._carrier:
-            # The step ends after a pass that read nothing. Rereading a held line could go on for ever.
+            # A pass that read nothing is the last. A held line could be read for ever.
             again = flow.count_pass(self._inputs[0].at if self._inputs else self._at)
             reread = Branch([("not direct", ["return"])], [again])
             top += [Branch([("not progressed", [reread])]), "progressed = direct = False"]

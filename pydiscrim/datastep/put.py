@@ -28,18 +28,7 @@ class FileOptions(Options):
     dsd: bool = flag("Separate values with commas, and quote those that hold one.")
     dlm: str = option("", "The separator of list output.", "delimiter")
     not_shown = ("NOTITLES", "NOTITLE", "HEADER", "ODS", "ENCODING", "LINESLEFT", "LL")
-    no_effect = (
-        "LRECL",
-        "LINESIZE",
-        "LS",
-        "PAGESIZE",
-        "PS",
-        "OLD",
-        "N",
-        "NOPRINT",
-        "TERMSTR",
-        "DROPOVER",
-    )
+    no_effect = "LRECL LINESIZE LS PAGESIZE PS OLD N NOPRINT TERMSTR DROPOVER".split()
 
 
 class Writer:
@@ -164,7 +153,8 @@ def _value_code(context: Context, target: Slot | Node, style: Style, at: Span) -
         cells = style.columns[1] - style.columns[0] + 1
         number = Fixed(cells, style.decimals) if style.decimals else Best(min(cells, 32))
         format = formats.of(variable._replace(length=cells)) if code.length else number
-        return f"file.to_column({style.columns[0]}); file.write({bind(partial(formatted, format))}({value}))"
+        write = f"file.write({bind(partial(formatted, format))}({value}))"
+        return f"file.to_column({style.columns[0]}); {write}"
     if format and not style.modifiers & {":", "=", "&", "~"}:
         return f"file.write({bind(partial(formatted, format))}({value}))"
 

@@ -81,15 +81,12 @@ class RowReader:
     def begin(self) -> None:
         self._values, self.is_new = 0, False
         self.audit.begin()
-        if not self._hold or (
-            self._hold == "@@" and self._pointer > len(self._line) and not self.origin.is_cards
-        ):
+        is_used_up = self._pointer > len(self._line) and not self.origin.is_cards
+        if not self._hold or (self._hold == "@@" and is_used_up):
             self._group = []
             self.to_line(1)
-        else:
-            self._group, self._place = (
-                (self._group, self._place) if self._hold == "@" else (self._group[-1:], 0)
-            )
+        elif self._hold == "@@":
+            self._group, self._place = self._group[-1:], 0
 
     def end(self, hold: str, lines: int) -> None:
         if lines > len(self._group):
@@ -186,9 +183,8 @@ class RowReader:
             if not exhausted and (match := pattern.match(line, pointer)):
                 # With no delimiter after it, this was the line's last field.
                 self._pointer = match.end() + (match.end() == match.end(1))
-                return match.start(1), unquoted(
-                    match[1]
-                ) if dsd and "~" not in item.modifiers else match[1]
+                keeps_quotes = not dsd or "~" in item.modifiers
+                return match.start(1), match[1] if keeps_quotes else unquoted(match[1])
             if not self._flow(item):
                 return pointer, ""
 

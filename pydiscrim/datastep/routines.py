@@ -38,7 +38,8 @@ def compile_call(context: Context, statement: Statement) -> str:
                     session.symbols.declare(variable, local=scope == "L")
                 session.symbols.put(variable, value.strip(" "))
 
-            return f"{bind(put)}({', '.join(context.padded(context.code(n)) for n in (variable, value))})"
+            texts = ", ".join(context.padded(context.code(node)) for node in (variable, value))
+            return f"{bind(put)}({texts})"
         case "RANUNI" | "RANNOR", [seed, result]:
             stream = Stream(session.log)
 

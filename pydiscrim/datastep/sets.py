@@ -7,7 +7,7 @@ from pydiscrim.data.order import By
 from pydiscrim.datastep.combine import END, Combination, contributes
 from pydiscrim.datastep.context import Context
 from pydiscrim.datastep.feed import Feed
-from pydiscrim.datastep.pdv import Slot
+from pydiscrim.datastep.pdv import Slot, tuple_of
 from pydiscrim.diagnostics import ScriptError
 from pydiscrim.expressions.compiler import Code
 from pydiscrim.session.attributes import read_by
@@ -82,8 +82,7 @@ class SetStatement:
             return rows[int(number) - 1]
 
         number: Code = context.read(context.pdv.automatic(pointer), pointer.span)
-        targets = "".join(f"{slot.source}, " for slot in self._slots)
-        return f"({targets}) = {context.bind(row_at)}({number.source})"
+        return f"{tuple_of(self._slots)} = {context.bind(row_at)}({number.source})"
 
     def _names(self, term: Term) -> list[Term | None]:
         if term.kind == "prefix":
@@ -103,10 +102,11 @@ class SetStatement:
             slot.variable = slot.variable._replace(length_stated=False)
         pdv.settle(slot, variable.length, stated=variable.length_stated)
         if slot.is_text != variable.is_text:
-            kinds = ("text", "a number") if variable.is_text else ("a number", "text")
-            message = f"{variable.name} is {kinds[0]} in {dataset.name}, but {kinds[1]} earlier in this step."
+            here, before = ("text", "a number") if variable.is_text else ("a number", "text")
             raise ScriptError(
-                message, statement.span, "Read it the same way in each, or rename one."
+                f"{variable.name} is {here} in {dataset.name}, but {before} earlier in this step.",
+                statement.span,
+                "Read it the same way in each, or rename one.",
             )
         own = slot.variable
         slot.variable = own._replace(
@@ -116,22 +116,14 @@ class SetStatement:
         return slot
 
     def _batches(self) -> Iterator[Batch]:
-        short = [
-            slot
-            for slot in self._slots
-            for key in [slot.variable.key]
-            if any(
-                key in d.variables and d.variables[key].length > slot.variable.length
-                for d in self._datasets
-            )
-        ]
+        short = {
+            key: self._columns[key]
+            for dataset in self._datasets
+            for key, variable in dataset.variables.items()
+            if variable.length > self._columns[key].variable.length
+        }
         for batch in self._combination.batches():
-            yield batch | {
-                s.variable.key: map_distinct(s.fit, batch[s.variable.key]) for s in short
-            }
+            yield batch | {key: map_distinct(slot.fit, batch[key]) for key, slot in short.items()}
         for dataset in self._datasets:
             if dataset.known_size is not None:
-                read = (
-                    f"There were {dataset.size} observations read from the data set {dataset.name}."
-                )
-                self._context.session.log.record(read)
+                self._context.session.log.record_read(dataset.size, dataset.name)

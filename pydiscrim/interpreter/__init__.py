@@ -50,9 +50,8 @@ class Interpreter:
         self._step: _OpenStep | None = None
 
     def run(self, source: Source) -> None:
-        with np.errstate(
-            all="ignore"
-        ):  # A figure that does not exist is NaN, and prints as missing.
+        # A figure that does not exist is NaN, and prints as missing.
+        with np.errstate(all="ignore"):
             for statement in Splitter(self._expander, self._finish).statements(source):
                 self._log.echo(statement.locate(len(statement.text), len(statement.text) + 1))
                 if statement.keyword == "ENDSAS":
@@ -92,17 +91,13 @@ class Interpreter:
 
     def _ran_on(self, statement: Statement, match: re.Match[str]) -> None:
         own, swallowed = statement.part(0, match.start()), statement.part(match.start())
-        at, hint = (
-            own.locate(len(own.text.rstrip()), len(own.text.rstrip()) + 1),
-            "Add a semicolon here.",
-        )
+        end = len(own.text.rstrip())
+        message, hint = f"A semicolon is missing before {swallowed.word}.", "Add a semicolon here."
         if match[1] or (self._step and self._step.is_lacking):
-            self._log.warn(f"A semicolon is missing before {swallowed.word}.", at, hint)
+            self._log.warn(message, own.locate(end, end + 1), hint)
             self._accept(own)
         else:
-            self._break_off(
-                own, ScriptError(f"A semicolon is missing before {swallowed.word}.", at, hint)
-            )
+            self._break_off(own, ScriptError(message, own.locate(end, end + 1), hint))
         self._accept(swallowed)
 
     def _break_off(self, statement: Statement, fault: ScriptError) -> None:
@@ -185,7 +180,7 @@ class Interpreter:
         if row := cards.last_row:
             if self.session.depart_from_sas():
                 lines = lines._replace(end=row.end)
-                message = "The semicolon is on the last data line. That row was read, but SAS would lose it."
+                message = "The semicolon is on the last row. It was read, but SAS would lose it."
                 hint = "Put it on a line of its own. If semicolons separate the values, use CARDS4."
                 self._log.warn(message, row, hint)
             else:

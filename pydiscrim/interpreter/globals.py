@@ -16,17 +16,7 @@ _HEADING = re.compile(r"(TITLE|FOOTNOTE)(10|[1-9])?")
 _STRING = re.compile(r"""(=\s*)?((?:'[^']*')+|(?:"[^"]*")+)""")
 _ONLY_STYLES = re.compile(r"(\s*\w+\s*=\s*[\w.]+)+\s*")
 _SWITCHES = {"DATE": "date", "NUMBER": "number", "CENTER": "center", "CENTRE": "center"}
-_VALUED = (
-    "LINESIZE",
-    "LS",
-    "PAGESIZE",
-    "PS",
-    "PAGENO",
-    "OBS",
-    "FIRSTOBS",
-    "VALIDVARNAME",
-    "_LAST_",
-)
+_VALUED = "LINESIZE LS PAGESIZE PS PAGENO OBS FIRSTOBS VALIDVARNAME _LAST_".split()
 # Options that would change what is read or computed. Any other changes only what is shown.
 _REFUSED = ("YEARCUTOFF", "SORTSEQ", "INVALIDDATA", "USER", "NOREPLACE", "DATESTYLE")
 
@@ -59,13 +49,8 @@ class Globals:
         quoted = [
             unquote(string)[0] for is_value, string in _STRING.findall(written) if not is_value
         ]
-        text = (
-            "".join(quoted)
-            if quoted
-            else ""
-            if _ONLY_STYLES.fullmatch(written)
-            else " ".join(written.split())
-        )
+        bare = "" if _ONLY_STYLES.fullmatch(written) else " ".join(written.split())
+        text = "".join(quoted) if quoted else bare
         lines, above = ods.titles if match[1] == "TITLE" else ods.footnotes, int(match[2] or 1) - 1
         del lines[above:]
         if quoted or text:

@@ -34,24 +34,15 @@ PROCEDURES = frozenset(
 # RUN does not end these.
 NEED_QUIT = frozenset("ANOVA ARIMA CATMOD DATASETS GCHART GLM GREPLAY IML REG SQL".split())
 # These write DATA1, DATA2 and so on unless they are told a name.
-_ALWAYS_WRITE = {
-    "CLUSTER",
-    "DISTANCE",
-    "RANK",
-    "SCORE",
-    "STANDARD",
-    "STDIZE",
-    "SURVEYSELECT",
-    "TRANSPOSE",
-}
-
+_ALWAYS_WRITE = "CLUSTER DISTANCE RANK SCORE STANDARD STDIZE SURVEYSELECT TRANSPOSE".split()
 _NAME = r"([^\W\d][\w.]*)"
 _OUTPUT = rf"\b(?:(?:test)?out(?!file|path|line|lier|put|order)\w*|base)\s*=\s*{_NAME}"
+_SQL_WRITES = r"(?:create|alter|drop)\s+(?:table|view)|insert\s+into|delete\s+from|update"
 _MORE_OUTPUTS = {
     "DATA": r"^\s*da\w+((?:\s+[\w.]+)+)",
     "FASTCLUS": rf"\bmean\s*=\s*{_NAME}",
     "IML": rf"(?:^|\bthen|\belse)\s*(?:create|edit)\s+{_NAME}",
-    "SQL": rf"^\s*(?:(?:create|alter|drop)\s+(?:table|view)|insert\s+into|delete\s+from|update)\s+{_NAME}",
+    "SQL": rf"^\s*(?:{_SQL_WRITES})\s+{_NAME}",
     "DATASETS": r"^\s*(?:delete|change|exchange|modify)((?:[\s=]+\w+)+)",
     "DELETE": r"\bdata\s*=((?:\s*[\w.]+)+)",
 }
@@ -88,7 +79,7 @@ def spoil_outputs(
     *,
     skipped: bool,
 ) -> None:
-    """Mark what the step would have written. Its syntax may be anything, so only its text is read."""
+    """Mark what the step would have written. It may hold any syntax, so it is not parsed."""
     texts = [re.sub(QUOTED, "''", statement.text) for statement in (header, *statements)]
     if name == "DATA":
         text = texts[0]

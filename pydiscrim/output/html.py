@@ -11,7 +11,7 @@ from pydiscrim.output.cells import Shown, plain_rows, shown_columns
 from pydiscrim.output.ods import DEFAULT_TITLE, Item, Placed
 from pydiscrim.output.pages import Writable
 from pydiscrim.output.plot import Plot
-from pydiscrim.output.table import Lines, Page, Table, Text
+from pydiscrim.output.table import Lines, Page, Spanner, Table, Text
 from pydiscrim.text import printable
 from pydiscrim.version import VERSION
 
@@ -130,7 +130,8 @@ def _body(sections: Sequence[_Section], most_rows: int, title: str) -> Iterator[
         )
         for subtitles, run in groupby(section, lambda entry: entry[2].subtitles):
             for place, (number, item, _) in enumerate(run):
-                yield f'<div class="item{" after" * (not place and not subtitles)}" id="item{number}">'
+                kind = "item" if place or subtitles else "item after"
+                yield f'<div class="{kind}" id="item{number}">'
                 if subtitles and not place:
                     yield _tag("h3", subtitles[-1]) + "".join(
                         _tag("p", t, "title") for t in subtitles[:-1]
@@ -144,7 +145,8 @@ def _item(item: Item, most_rows: int) -> Iterator[str]:
     match item:
         case Table():
             for formula in item.formulas:
-                yield f'<div class="formula">{formula.heading and _tag("p", formula.heading)}{formula.mathml()}</div>'
+                heading = formula.heading and _tag("p", formula.heading)
+                yield f'<div class="formula">{heading}{formula.mathml()}</div>'
             yield from _table(item, most_rows)
             yield from (_tag("p", note, "note") for note in (*item.notes, *item.footnotes))
         case Text():
@@ -154,13 +156,18 @@ def _item(item: Item, most_rows: int) -> Iterator[str]:
         case Lines():
             yield _preformatted(item.lines)
         case Plot():
-            from pydiscrim.output.figures import render
+            yield _figure(item)
 
-            svg = render(item, ["svg"])["svg"].decode()
-            bare = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index(">", svg.index("<svg")) :])
-            box = re.findall(r'viewBox="[^"]*"', svg)[0]
-            kind = "wide" * (len(item.grid) > 1)
-            yield f'<figure class="{kind}"><svg {box} role="img" aria-label="{_text(item.title)}"{bare}</figure>'
+
+def _figure(plot: Plot) -> str:
+    """Its ids would clash with those of the page's other figures."""
+    from pydiscrim.output.figures import render
+
+    svg = render(plot, ["svg"])["svg"].decode()
+    content = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index(">", svg.index("<svg")) :])
+    box, kind = re.findall(r'viewBox="[^"]*"', svg)[0], "wide" * (len(plot.grid) > 1)
+    opening = f'<svg {box} role="img" aria-label="{_text(plot.title)}"'
+    return f'<figure class="{kind}">{opening}{content}</figure>'
 
 
 def _table(table: Table, most_rows: int) -> Iterator[str]:
@@ -188,12 +195,8 @@ def _side(shown: Shown) -> str:
 
 
 def _spanners(columns: Sequence[Shown]) -> str:
-    runs = [
-        (spanner, len(list(run)))
-        for spanner, run in groupby(columns, lambda shown: shown.column.spanner)
+    runs = groupby(columns, lambda shown: " ".join((shown.column.spanner or Spanner()).lines))
+    cells = [
+        f'<th colspan="{len(list(run))}" class="span">{_text(text)}</th>' for text, run in runs
     ]
-    cells = (
-        f'<th colspan="{count}" class="span">{_text(" ".join(spanner.lines if spanner else ()))}</th>'
-        for spanner, count in runs
-    )
-    return f"<tr>{''.join(cells)}</tr>" * (len(runs) > 1)
+    return f"<tr>{''.join(cells)}</tr>" * (len(cells) > 1)

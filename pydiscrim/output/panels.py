@@ -114,7 +114,7 @@ def _stack(slots: Sequence[Slot], most: int, line_size: int) -> Panel:
 
 
 def _split(slots: Sequence[Slot], most: int, line_size: int) -> list[Panel]:
-    """The first panel takes all that fit at a gap of 1; the others keep the gap that it ends with."""
+    """The first panel takes all that fit at a gap of 1; the others keep its final gap."""
     stubs = [slot for slot in slots if slot.is_stub]
     values = [slot for slot in slots if not slot.is_stub]
     runs = groupby(values, lambda slot: slot.shown.column.spanner or id(slot))

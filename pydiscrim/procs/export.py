@@ -77,7 +77,7 @@ def _quoted(mark: str, text: str) -> str:
 
 def _cells(format: Format, mark: str, values: Values) -> Sequence[str]:
     if format.aligns_left:
-        return map_distinct(lambda v: _quoted(mark, guarded(format.text(v))), values).tolist()
+        return list(map_distinct(lambda v: _quoted(mark, guarded(format.text(v))), values))
     cells = list(map(str.strip, format.cells(values, format.width)))
     for row in (values != values).nonzero()[0].tolist():
         cells[row] = cells[row].strip(".")

@@ -16,7 +16,7 @@ from pydiscrim.data.dataset import (
 )
 from pydiscrim.data.numbers import Best, Fixed, Format, PointAligned, rounded
 from pydiscrim.data.store import stored
-from pydiscrim.output.table import Align, Column, Table
+from pydiscrim.output.table import Column, Table
 from pydiscrim.procs.step import BY_HELP, InputOptions, Procedure, Step
 from pydiscrim.syntax.options import flag, option
 from pydiscrim.text import width
@@ -99,12 +99,8 @@ def _column(
             range(1, len(parts)), key=lambda n: abs(len("".join(parts[:n])) * 2 - len(heading))
         )
         heading = f"{''.join(parts[:middle])}\n{''.join(parts[middle:])}"
-    align: Align | None = (
-        "centre"
-        if most - least < _RAGGED or width(heading) >= most + 1 and "\n" not in heading
-        else None
-    )
-    return Column(variable.name, heading, format, align=align)
+    is_centred = most - least < _RAGGED or (width(heading) > most and "\n" not in heading)
+    return Column(variable.name, heading, format, align="centre" if is_centred else None)
 
 
 def _fitting(numbers: Values) -> Format:

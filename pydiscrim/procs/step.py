@@ -183,7 +183,7 @@ class Step:
         """Whether each row is the first of a BY group."""
         by = self.by(dataset)
         if not by.keys:
-            return np.arange(size_of(whole)) == 0
+            return np.asarray(np.arange(size_of(whole)) == 0)
         by.check_sorted(whole, dataset.name)
         return np.asarray(
             starts([self.grouping(v).encode(whole[v.key])[0] for v in by.variables])[-1]
@@ -221,5 +221,5 @@ def require_numbers(variables: Sequence[Variable], role: str, at: Span) -> None:
         raise ScriptError(
             f"{role} needs numbers, but {text.name} is a character variable.",
             at,
-            "Leave it out; or, if it holds numbers, read it without $ and look for stray text in it.",
+            "Leave it out. If it holds numbers, read it without $ and look for stray text in it.",
         )

@@ -10,9 +10,8 @@ _POINTS = 120
 def confidence_ellipse(x: Array, y: Array, confidence: float, *, of_mean: bool) -> Array:
     """The outline of the region that holds a new row, or the mean, of a normal sample."""
     n = len(x)
-    f = (
-        (n - 2) / 2 * (np.float64(1 - confidence) ** (-2 / (n - 2)) - 1)
-    )  # The quantile of F(2, n - 2).
+    # The quantile of F(2, n - 2) has a closed form.
+    f = (n - 2) / 2 * (np.float64(1 - confidence) ** (-2 / (n - 2)) - 1)
     radius = np.sqrt(2 * f * (n - 1) * (1 if of_mean else n + 1) / (n * (n - 2)))
     variances, directions = np.linalg.eigh(np.cov(x, y))
     angles = np.linspace(0, 2 * np.pi, _POINTS)

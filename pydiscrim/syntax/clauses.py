@@ -38,7 +38,7 @@ class Term(NamedTuple):
         return self.text
 
     def number(self) -> float:
-        if self.kind != "number" or (not self.text[-1].isdigit() and len(self.text) < 2):
+        if self.kind != "number" or self.text == ".":
             raise ScriptError(f"A number is needed here, not {self.text}.", self.span)
         try:
             if math.isfinite(number := float(self.text)):

@@ -156,7 +156,7 @@ def _report_exclusions(step: Step, roles: Roles, dataset: Dataset, counts: Count
         elif counts["unknown"] == read - counts["incomplete"] > 0:
             cause = f"the class, {name}, is missing in every row"
         else:
-            cause = f"each lacks one of {listed([*gaps, name], last='or')}, or has no frequency or weight"
+            cause = f"each lacks {listed([*gaps, name], last='or')}, or a frequency or weight"
         hint = "Look at the data with PROC PRINT. Text needs $ after its name in INPUT."
         raise ScriptError(
             f"No row of {dataset.name} can be used: {cause}.", step.place_of("VAR"), hint
@@ -175,7 +175,7 @@ def _report_exclusions(step: Step, roles: Roles, dataset: Dataset, counts: Count
             f"A FREQ or WEIGHT that is missing or too small leaves out {plural(invalid, 'row')}."
         )
         step.log.warn(message, step.place_of("FREQ" if roles.masses.frequency else "WEIGHT"))
-    step.log.record(f"There were {read} observations read from the data set {dataset.name}.")
+    step.log.record_read(read, dataset.name)
 
 
 def check_classes(step: Step, roles: Roles, levels: Sequence[Level]) -> None:
@@ -189,7 +189,7 @@ def check_classes(step: Step, roles: Roles, levels: Sequence[Level]) -> None:
 def _check_sample(step: Step, roles: Roles, sample: Sample) -> None:
     if sample.pooled.df < 1:
         raise ScriptError(
-            f"Every class of {roles.class_name} has just one row, so no covariance can be estimated.",
+            f"Every class of {roles.class_name} has just one row, so none has a covariance.",
             step.place_of("CLASS"),
             "CLASS names groups of rows. Does INPUT match the columns of the data?",
         )

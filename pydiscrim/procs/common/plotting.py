@@ -8,7 +8,7 @@ import numpy as np
 from pydiscrim.data.dataset import Dataset, Values, Variable
 from pydiscrim.diagnostics import ScriptError, Span
 from pydiscrim.output.ods import DEFAULT_TITLE
-from pydiscrim.output.plot import Axes, Plot
+from pydiscrim.output.plot import Axes, Plot, Points
 from pydiscrim.procs.step import Group, InputOptions, Step
 from pydiscrim.syntax.clauses import Term, parse_terms, split_at, ungrouped
 from pydiscrim.syntax.lists import resolve
@@ -18,7 +18,10 @@ MOST_GROUPS = 100
 
 
 class PlotOptions(InputOptions):
-    no_effect = "NOAUTOLEGEND NOLEGEND NOBORDER NOWALL ASPECT DATTRMAP HPERCENT VPERCENT HPCT VPCT UNIFORM GOUT FORMCHAR".split()
+    no_effect = """
+        NOAUTOLEGEND NOLEGEND NOBORDER NOWALL ASPECT DATTRMAP HPERCENT VPERCENT HPCT VPCT UNIFORM
+        GOUT FORMCHAR
+    """.split()
 
 
 class Canvas:

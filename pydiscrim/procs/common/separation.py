@@ -110,8 +110,9 @@ def manova_table(step: Step, options: SeparationOptions, canonical: Canonical) -
         ),
         *test_columns([criterion.test for criterion in criteria.values()]),
     ]
+    kind = "F Approximations" if design.s > 1 else "Exact F Statistics"
     titles = [
-        f"Multivariate Statistics and {'F Approximations' if design.s > 1 else 'Exact F Statistics'}",
+        f"Multivariate Statistics and {kind}",
         f"S={design.s:.12g}    M={design.m:.12g}    N={design.n:.12g}",
     ]
     notes = ["NOTE: F Statistic for Roy's Greatest Root is an upper bound."] * (design.s > 1)

@@ -59,13 +59,9 @@ class Statistics:
     def vector(self, kind: str, label: str = "", name: str = "") -> Array:
         values = self._x[self._rows[kind, label, name]] if self.has(kind, label, name) else None
         if values is None or np.isnan(values).all():
-            what = " ".join(
-                filter(None, [kind, name and f"row for {name}", label and f"of class {label}"])
-            )
-            message = f"{self.name} holds statistics, but lacks the {what if name else kind + ' row' + what[len(kind) :]}."
-            raise ScriptError(
-                message, self._step.at, "It needs N, MEAN and covariances for each class."
-            )
+            row = f"{kind} row{name and ' for '}{name}{label and ' of class '}{label}"
+            hint = "It needs N, MEAN and covariances for each class."
+            raise ScriptError(f"{self.name} holds statistics, but no {row}.", self._step.at, hint)
         return np.asarray(values)
 
     def scalars(self, kind: str, name: str = "") -> Array:

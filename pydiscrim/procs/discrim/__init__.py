@@ -144,8 +144,11 @@ class _Discrim:
             )
         if scorer.others:
             strangers = listed([level.label for level in scorer.others])
-            message = f"{name} has a class that the rule does not know: {strangers}. It is not in the error rates."
-            self._step.log.note(message, at, f"The classes are {listed(model.classes.labels)}.")
+            self._step.log.note(
+                f"{name} has a class that the rule does not know: {strangers}.",
+                at,
+                f"It is not in the error rates. The classes are {listed(model.classes.labels)}.",
+            )
 
 
 def run(step: Step, options: DiscrimOptions) -> None:

@@ -97,8 +97,8 @@ def _homogeneity(model: Fitted, test: separation.ChiSquareTest) -> tuple[Table, 
         else ("", "the within covariance matrices")
     )
     sentences = [
-        f"Since the Chi-Square value is {verdict}significant at the {model.options.slpool:g} level, "
-        f"{matrix} will be used in the discriminant function.",
+        f"Since the Chi-Square value is {verdict}significant at the {model.options.slpool:g} "
+        f"level, {matrix} will be used in the discriminant function.",
         "Reference: Morrison, D.F. (1976) Multivariate Statistical Methods p252.",
     ]
     return Table.of("ChiSq", [], columns, formulas=[formulas.HOMOGENEITY]), Text("ChiSq", sentences)

@@ -16,16 +16,7 @@ STATEMENTS = common.STATEMENTS | {
 # The power of (1 - u) in each bounded kernel.
 KERNELS = {"UNIFORM": 0, "EPANECHNIKOV": 1, "BIWEIGHT": 2, "TRIWEIGHT": 3, "NORMAL": None}
 _FOR_TEST_DATA = ("testlist", "testlisterr", "testout", "testoutd")
-_FOR_RAW_ROWS = (
-    "list",
-    "listerr",
-    "crossvalidate",
-    "crosslist",
-    "crosslisterr",
-    "out",
-    "outcross",
-    "outd",
-)
+_FOR_RAW_ROWS = "list listerr crossvalidate crosslist crosslisterr out outcross outd".split()
 
 
 class DiscrimOptions(common.SeparationOptions):

@@ -60,11 +60,10 @@ class TestData:
         dataset = self.dataset
         if variable.key not in dataset.variables:
             names = (other.name for other in dataset.variables.values())
-            hint = f"{did_you_mean(variable.name, names)} Test data need every VAR variable, under the same name."
             raise ScriptError(
                 f"The test data set {dataset.name} has no variable {variable.name}.",
                 at,
-                hint.strip(),
+                did_you_mean(variable.name, names) or "Test data need every VAR variable.",
             )
         return dataset.variables[variable.key]
 

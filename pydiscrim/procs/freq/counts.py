@@ -22,7 +22,10 @@ class TablesOptions(Options):
     fisher: bool = flag("Add Fisher's exact test of a 2 by 2 table.", "exact")
     noprint: bool = flag("Show the tests only.")
     out: DatasetRef | None = option(None, "Write COUNT and PERCENT for each cell.")
-    not_shown = "AGREE ALL BINOMIAL CELLCHI2 CMH CROSSLIST DEVIATION MEASURES MISSPRINT RELRISK RISKDIFF TREND".split()
+    not_shown = """
+        AGREE ALL BINOMIAL CELLCHI2 CMH CROSSLIST DEVIATION MEASURES MISSPRINT RELRISK RISKDIFF
+        TREND
+    """.split()
     no_effect = ("PLOTS", "PLOT", "NOWARN")
 
 

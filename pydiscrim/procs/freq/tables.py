@@ -116,13 +116,9 @@ def _crosstab(
     def inside(values: Values) -> Values:
         return np.pad(values, (0, 1), constant_values=BLANK)
 
+    has_percents = not (options.nopercent and options.norow and options.nocol)
     layers = [
-        (
-            "Frequency",
-            not options.nofreq or options.nopercent and options.norow and options.nocol,
-            count,
-            full,
-        ),
+        ("Frequency", not (options.nofreq and has_percents), count, full),
         ("Expected", options.expected, _Boxed(Best(6)), inside(contingency.expected_counts(grid))),
         ("Percent", not options.nopercent, percent, 100 * full / grid.sum()),
         ("Row Pct", not options.norow, percent, inside(100 * grid / grid.sum(axis=1)[:, None])),

@@ -6,19 +6,19 @@ from itertools import chain, pairwise
 import numpy as np
 
 from pydiscrim.data.dataset import Batch, Dataset, Variable, take, unique_names
+from pydiscrim.data.records import BULK_BYTES
 from pydiscrim.data.store import Store
 from pydiscrim.diagnostics import plural
 from pydiscrim.parallel import ordered_map
 from pydiscrim.procs.common.exchange import unguarded
 from pydiscrim.procs.importing import spellings
-from pydiscrim.procs.importing.columns import Cells, Interpreter, evidence, is_ambiguous
+from pydiscrim.procs.importing.columns import Cells, ColumnReader, evidence, is_ambiguous
 from pydiscrim.procs.importing.delimited import Delimited
 from pydiscrim.procs.importing.header import HEAD_ROWS, Layout, Row, find_layout, without_footer
 from pydiscrim.procs.importing.parts import Part, Plan, from_block, from_rows, plain_numbers
 from pydiscrim.procs.importing.request import Request
 from pydiscrim.syntax.lists import check_size
 
-BULK_BYTES = 1 << 18  # Less than this is read before Arrow could be imported.
 _TAIL_LINES = 20
 
 
@@ -118,8 +118,8 @@ class _Table:
         for line, cells in kept:
             if any(cells[len(header) :]):
                 raise request.error(
-                    f"line {line} has {len(cells)} values, but the table has {plural(len(header), 'column')}",
-                    "Put quotes round a value that holds the separator, and give every column a name.",
+                    f"line {line} has {len(cells)} values, but only {len(header)} are expected",
+                    "Put quotes round a value that holds the separator, and name every column.",
                 )
             if len(cells) < named:
                 self._short_lines.append(line)
@@ -154,9 +154,9 @@ class _Table:
         made = (request.session.made_name(unguarded(header[i]) or f"VAR{i + 1}") for i in places)
         names = dict(zip(places, unique_names(made), strict=True))
         cells = {i: Cells(names[i], list(self._codes[i])) for i in places if i not in self.plain}
-        interpreter = Interpreter(request, cells.values(), marks)
-        interpreter.note_missing(absent)
-        coded = {i: interpreter.column(cells[i], is_text=i in labels) for i in cells}
+        reader = ColumnReader(request, cells.values(), marks)
+        reader.note_missing(absent)
+        coded = {i: reader.column(cells[i], is_text=i in labels) for i in cells}
         variables = {i: coded[i][0] if i in coded else Variable(names[i]) for i in places}
 
         def batches() -> Iterator[Batch]:
@@ -175,8 +175,8 @@ class _Table:
             self._request.note("empty rows were skipped")
         if lines := self._short_lines:
             self._request.warn(
-                f"{plural(len(lines), 'line')} ended early, first line {lines[0]}. The last values there are missing",
-                "If a value was left out further left, type its separator.",
+                f"{plural(len(lines), 'line')} ended early, first line {lines[0]}",
+                "The last values there are missing. For one further left, type its separator.",
             )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -54,10 +55,10 @@ def evidence(readings: Collection[Readings]) -> set[str]:
 
 
 def is_ambiguous(readings: Readings) -> bool:
-    return len(readings) > 1 and not np.array_equal(*readings.values(), equal_nan=True)
+    return any(not np.array_equal(a, b, equal_nan=True) for a, b in pairwise(readings.values()))
 
 
-class Interpreter:
+class ColumnReader:
     """The columns of one file share their decimal mark and their order of dates."""
 
     def __init__(self, request: Request, columns: Collection[Cells], marks: set[str]) -> None:

@@ -13,7 +13,7 @@ Coded = tuple[Values, list[str]]
 
 
 class Plan(NamedTuple):
-    """The `plain` columns are expected to hold nothing but plain numbers, and are not kept as text."""
+    """The `plain` columns should hold nothing but plain numbers, and are not kept as text."""
 
     width: int
     plain: Collection[int] = ()
@@ -59,9 +59,10 @@ def from_block(block: bytes, delimiter: str, plan: Plan) -> Part | None:
         coded = {i: coded_texts_from(array) for i, array in arrays.items() if i not in plan.plain}
         whole = [i for i, values in numbers.items() if not (values[:50] % 1 > 0).any()]
         if whole and _may_have_codes(block, delimiter, [numbers[i] for i in whole]):
-            for i, array in _arrays(block, delimiter, plan, dict.fromkeys(whole, TEXT)).items():
-                if any(spellings.is_code(cell.strip()) for cell in coded_texts_from(array)[1]):
-                    return None
+            as_text = _arrays(block, delimiter, plan, dict.fromkeys(whole, TEXT)).values()
+            cells = (cell.strip() for array in as_text for cell in coded_texts_from(array)[1])
+            if any(map(spellings.is_code, cells)):
+                return None
     except pa.ArrowException:
         return None
     if any(

@@ -65,8 +65,11 @@ class Report:
     def warn_of_redundant(self, model: Sequence[int]) -> None:
         asked = self._variables[: max(self._plan.include, self._plan.start)]
         if names := [variable.name for j, variable in enumerate(asked) if j not in model]:
-            message = f"The first model leaves out {listed(names)}: constant, or fixed by the variables before."
-            self._step.log.warn(message, self._step.place_of("VAR"))
+            self._step.log.warn(
+                f"The first model leaves out {listed(names)}.",
+                self._step.place_of("VAR"),
+                "Each is constant, or fixed by the variables before it.",
+            )
 
     def add(self, selection: stepwise.Step, *, shown: bool) -> None:
         removal, entry, moved, model, fit = selection
