@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -25,6 +26,7 @@ class Status(IntEnum):
 def command() -> NoReturn:
     # Blocks of rows run in our own threads, which is faster and gives the same bits every time.
     os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Drafts of files are then removed.
     gc.set_threshold(200_000, 20, 100)  # Importing makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

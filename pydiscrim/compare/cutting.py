@@ -48,7 +48,8 @@ class Cutter:
         """None if the headings are not this table's."""
         if self._style == "boxed":
             walls = [wall.start() for wall in _WALL.finditer(heading[-1])]
-            parts, heading = list(pairwise([0, *walls, len(heading[-1])])), without_walls(heading)
+            parts = list(pairwise([0, *walls, max(map(len, heading))]))
+            heading = without_walls(heading)
         else:
             parts = extents([*heading, *body])
         headed = [(a, b) for a, b in parts if any(line[a:b].strip() for line in heading)]

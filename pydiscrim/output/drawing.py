@@ -1,7 +1,7 @@
 """Draw one panel of a table as lines of text, with no indent."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from pydiscrim.data.dataset import Batch, factorize, size_of, text_column
 from pydiscrim.output.cells import batches, figures, texts
@@ -12,16 +12,12 @@ from pydiscrim.text import printable, wrap
 
 def heading_lines(table: Table, panel: Panel) -> list[str]:
     first, *later = panel.tiers
+    if table.style == "boxed":
+        return [*_boxed_heading(table, first), rule(table, panel)]
     lines = _side_by_side(_spanned(first, panel.gap), panel.gap)
     for tier in later:
         indent = " " * sum(slot.width + panel.gap for slot in first if slot.is_stub)
         lines += [indent + line for line in _side_by_side(list(map(_heading, tier)), panel.gap)]
-    if table.style == "boxed":
-        cells = [[""] * (len(lines) - len(s.heading)) + _heading(s)[0] for s in first]
-        return [
-            *(_boxed(table, first, row) for row in zip(*cells, strict=True)),
-            rule(table, panel),
-        ]
     lines = [line.rstrip() or " " for line in lines]
     return [*lines, rule(table, panel)] if lines else []
 
@@ -73,6 +69,13 @@ def _boxed(table: Table, slots: Sequence[Slot], cells: Sequence[str], wall: str 
     count = len(_inside(table, slots))
     padded = [aligned(cell, slot.width, "left") for cell, slot in zip(cells, slots, strict=True)]
     return ("".join(cell + wall for cell in padded[:count]) + "".join(padded[count:])).rstrip()
+
+
+def _boxed_heading(table: Table, slots: Sequence[Slot]) -> list[str]:
+    """The stub's legend stands above the others, which begin level with its last line."""
+    (*legend, last), *others = (_heading(slot)[0] for slot in slots)
+    rows = zip_longest([last], *others, fillvalue="")
+    return [*(f"{line}|" for line in legend), *(_boxed(table, slots, row) for row in rows)]
 
 
 def _layers(table: Table, slot: Slot, batch: Batch) -> tuple[list[list[str]], list[int] | None]:

@@ -71,7 +71,8 @@ def _sizes(table: Table, shown: Shown, line_size: int) -> _Sizes:
             content = word = max(content, *map(len, map(str.lstrip, cells)))
     else:
         content = word = max(content, column.format.width)
-    heading_word = min(widest(column.heading.split()), longest)
+    # In a box, a heading is broken to fit its cells.
+    heading_word = min(widest(column.heading.split()), longest) * (table.style != "boxed")
     heading = max(min(column.preferred, longest), heading_word)
     content = min(content, line_size - longest - 2)
     return _Sizes(

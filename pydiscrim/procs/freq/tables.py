@@ -13,7 +13,7 @@ from pydiscrim.output.table import P_VALUE, Column, Table, widest
 from pydiscrim.procs.common.crossing import Factor
 from pydiscrim.procs.freq.counts import Counts, TablesOptions
 from pydiscrim.stats import contingency
-from pydiscrim.text import left, wrap
+from pydiscrim.text import left, right
 
 MOST_CELLS = 1_000_000
 _CELL = 8
@@ -125,21 +125,20 @@ def _crosstab(
         ("Col Pct", not options.nocol, percent, inside(100 * grid / grid.sum(axis=0))),
     ]
     shown = [(name, format, values) for name, wanted, format, values in layers if wanted]
+    indent = _CELL * (down[0].stub().align == "right")
+    origins = [*(right(label, indent) for label in down[0].labels(down[1])), "Total"]
     lines = [
         (label * (not depth), format, values[row])
-        for row, label in enumerate([*down[0].labels(down[1]), "Total"])
+        for row, label in enumerate(origins)
         for depth, (_, format, values) in enumerate(shown)
         if not np.isnan(values[row]).all()
     ]
     stubs, formats, cells = zip(*lines, strict=True)
-    stub = (
-        down[0].stub()._replace(heading="\n".join(left(name, 9) for name, _, _ in shown), width=9)
-    )
+    legend = "\n".join(left(name, 9) for name, _, _ in shown)
+    stub = down[0].stub()._replace(heading=legend, width=9, align="left")
     labels = [*across[0].labels(across[1]), "Total"]
     columns = [
-        Column(label, "\n".join(wrap(label, _CELL)), count, _CELL, across[0].stub().align).of(
-            values
-        )
+        Column(label, label, count, _CELL, across[0].stub().align).of(values)
         for label, values in zip(labels, np.array(cells).T, strict=True)
     ]
     columns[-1] = columns[-1][0]._replace(heading="  Total", align="left").of(columns[-1][2])

@@ -16,6 +16,7 @@ from pydiscrim.syntax.statement import Piece, too_deep
 
 MOST_DEPTH = 100
 MOST_PASSES = 1_000_000
+IDLE_PASSES = 500
 _NAME = re.compile(r"&&|&([A-Za-z_]\w*)\.?", re.ASCII)
 _SWALLOWED = re.compile(
     r"\n\s*(priors\s+(prop|equal|\S+\s*=)|proc\s+(discrim|candisc|stepdisc)\b)[^\n]*\Z",
@@ -134,8 +135,7 @@ class Expander:
     def _count_pass(self, at: Span) -> None:
         self._passes += 1
         if self._passes > MOST_PASSES:
-            message = f"This macro loop was stopped after {MOST_PASSES:,} passes."
-            raise ScriptError(message, at, "Does its condition ever change?")
+            raise _endless(at)
 
     def _star(self, at: Span) -> Iterator[Piece]:
         if not self._at_statement_start():
@@ -234,13 +234,19 @@ class Expander:
             self._frames.pop()
 
     def _loop(self, loop: nodes.Do, at: Span) -> Iterator[Piece]:
-        for _ in self._counted(loop.header) if loop.kind == "TO" else count():
+        earlier = None
+        for done, _ in enumerate(self._counted(loop.header) if loop.kind == "TO" else count(), 1):
             if loop.kind == "WHILE" and not evaluate(self._text(loop.header[0])):
                 return
             yield from self._run(loop.body)
             if not loop.kind or (loop.kind == "UNTIL" and evaluate(self._text(loop.header[0]))):
                 return
             self._count_pass(at)
+            # A loop that is stuck need not run its steps a million times to show it.
+            if done % IDLE_PASSES == 0 and not _asks_functions(loop):
+                if (state := list(map(dict, self._symbols.scopes))) == earlier:
+                    raise _endless(at)
+                earlier = state
 
     def _counted(self, header: Sequence[Body]) -> Iterator[int]:
         name, _, start = self._text(header[0]).partition("=")
@@ -282,6 +288,16 @@ class Expander:
 
     def _named_value(self, match: re.Match[str]) -> str:
         return f"{match[1].upper()}={self._symbols.get(match[1]) or ''}"
+
+
+def _endless(at: Span) -> ScriptError:
+    message = f"This macro loop would pass the limit of {MOST_PASSES:,} passes."
+    return ScriptError(message, at, "Does its condition ever change?")
+
+
+def _asks_functions(loop: nodes.Do) -> bool:
+    """Whether its condition may change while the macro variables do not."""
+    return "SYSFUNC" in _verbatim(loop.header[0]).upper()
 
 
 def _verbatim(body: Body) -> str:
