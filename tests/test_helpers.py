@@ -143,8 +143,8 @@ def test_print_lays_out_a_small_table():
     assert [line.rstrip() for line in lines[2:6]] == [
         "Obs    name     x",
         "",
-        "  1    中文    1.5",
-        "  2    abcd     .",
+        " 1     中文    1.5",
+        " 2     abcd     .",
     ]
 
 

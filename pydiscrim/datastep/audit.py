@@ -28,7 +28,7 @@ class Audit:
         self.counts_fields = False  # Set when one plain list INPUT reads the whole file.
         self.borrowed_from = 0
         self._session, self._name, self._options = session, name, options
-        self._rows = 0
+        self.rows = 0
         self._multiples: set[float] = set()
         self._invalid: Counter[str] = Counter()
         self._first_invalid: tuple[str, str, Span] | None = None
@@ -42,7 +42,6 @@ class Audit:
         return self.counts_fields or self._borrowing is not None
 
     def begin(self) -> None:
-        self._rows += 1
         self._borrowing, self._dropped = None, False
 
     def borrow(self, item: "Item", number: int, line: str, *, dropped: bool) -> None:
@@ -58,7 +57,7 @@ class Audit:
 
     def count_lines(self, rows: int, multiple: float) -> None:
         """Lines held `multiple` times the values that INPUT names."""
-        self._rows += rows
+        self.rows += rows
         self._multiples.add(multiple)
 
     def lost(self, line: Span) -> None:
@@ -92,7 +91,7 @@ class Audit:
 
     def report(self) -> None:
         session = self._session
-        rows = self._rows - 1  # The last INPUT found the end of the data.
+        rows = self.rows
         if self._first_loss and not self._options.flowover:
             (name, line, fixed_width), lender = self._first_loss
             if (self._losses < rows or fixed_width) and session.depart_from_sas():

@@ -51,7 +51,6 @@ def batches(
             yield from _row_by_row(reader, items, slots, hold)
         done += len(block)
         report("Reading", min(done / reader.origin.size, 1))
-    reader.audit.begin()
 
 
 def _column(slot: Slot, column: Values | tuple[Values, list[Any]]) -> Values:

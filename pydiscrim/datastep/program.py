@@ -82,6 +82,8 @@ class Program:
         return "outputs" in vars(self)
 
     def _keyword_of(self, statement: Statement) -> str:
+        if statement.is_empty:
+            return ""
         word, following = statement.word, statement.next_character
         is_array = word in self.context.pdv.arrays
         if word in ("INPUT", "PUT", "IF") and following != "=" and not is_array:

@@ -92,6 +92,7 @@ class RowReader:
         if lines > len(self._group):
             self.to_line(lines)
         self._hold = hold
+        self.audit.rows += 1
         if not hold and self.audit.is_watching:
             self.audit.end(self._remaining_fields(), self._values)
 

@@ -28,6 +28,7 @@ data r; input k y @@; cards;
         ("i = 1; link twice; link twice; return; twice: i = i * 2; return;", [[4]]),
         ("i = 2; select (i); when (1) j = 5; when (2, 3) j = 6; otherwise; end;", [[2, 6]]),
         ("i = 2; if i = 1 then j = 1; else if i = 3 then j = 2; else j = 3;", [[2, 3]]),
+        ("i = 1; if i then; else; if not i then; else i = 2;", [[2]]),
         ("array v{3} (1 2 3); do over v; v = v * 2; end;", [[2, 4, 6]]),
         ("array m{2, 0:1} (1 2 3 4); m{2, 0} = sum(of m{*}) + dim(m, 2);", [[1, 2, 12, 4]]),
         ("array t{2} _temporary_ (7 8); x = t{2};", [[8]]),

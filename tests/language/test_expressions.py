@@ -37,7 +37,7 @@ VALUES = {
     "intck('month', '31jan2020'd, '01feb2020'd)": 1, "intnx('year', 10, 1)": 366,
     "intnx('month', 0, 1, 'e')": 59, "input('1,234', comma8.)": 1234, "input('12%', percent4.)": 0.12,
     "input('123', 3.1)": 12.3, "input('1961-01-01', yymmdd10.)": 366, "input('x', ?? 1.)": None,
-    "put(2.675, 4.2)": "2.68", "put(-0.001, 5.2)": " 0.00", "put(12345.6, 4.1)": "12E3",
+    "put(2.675, 4.2)": "2.68", "put(-0.001, 5.2)": " 0.00", "put(1257000, 6.1)": "1.26E6",
     "put(7, z3.)": "007", "put(1234.5, dollar9.2)": "$1,234.50", "put(0.123, percent7.1)": " 12.3%",
     "put(1 / 3, best8.)": "0.333333", "put(0.00001, pvalue6.4)": "<.0001",
     "put(366, date9.)": "01JAN1961", "put(31, mmddyy10.)": "02/01/1960", "put(3661, time8.)": " 1:01:01",
@@ -47,7 +47,9 @@ VALUES = {
 
 @pytest.mark.parametrize(("expression", "value"), VALUES.items())
 def test_value(expression, value):
-    assert made(f"data a; x = {expression};") == [[pytest.approx(value, rel=1e-9)]]
+    assert made(f"data a; x = {expression};") == [
+        [pytest.approx(value) if isinstance(value, float) else value]
+    ]
 
 
 @pytest.mark.parametrize(

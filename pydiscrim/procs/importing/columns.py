@@ -28,7 +28,7 @@ class Cells:
     @cached_property
     def numbers(self) -> Readings:
         """The values under each decimal mark that reads every cell."""
-        if any(map(spellings.is_code, self.present)):
+        if spellings.are_codes(self.present):
             return {}
         return self._readings(spellings.number, spellings.MARKS)
 

@@ -41,7 +41,7 @@ def from_rows(rows: Sequence[Row], plan: Plan) -> Part:
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Values | None:
     values = [np.nan if c in spellings.MISSING else spellings.plain_number(c, mark) for c in cells]
-    return None if None in values or any(map(spellings.is_code, cells)) else np.array(values)
+    return None if None in values or spellings.are_codes(cells) else np.array(values)
 
 
 def from_block(block: bytes, delimiter: str, plan: Plan) -> Part | None:

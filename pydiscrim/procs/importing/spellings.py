@@ -1,6 +1,7 @@
 """The ways in which people and spreadsheets spell numbers, dates and missing values."""
 
 import re
+from collections.abc import Sequence
 
 from pydiscrim.data import dates
 from pydiscrim.text import PASTED
@@ -42,6 +43,11 @@ def is_missing(cell: str) -> bool:
 
 def is_code(cell: str) -> bool:
     return bool(_CODE.fullmatch(cell))
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Beside 1.5 or -2, 007 is just a number."""
+    return any(map(is_code, cells)) and all(c.isdigit() or is_missing(c) for c in cells)
 
 
 def plain_number(cell: str, mark: str) -> float | None:

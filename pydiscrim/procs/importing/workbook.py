@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from pydiscrim.diagnostics import ScriptError, did_you_mean, listed
+from pydiscrim.procs.common.exchange import guarded
 from pydiscrim.procs.importing.header import Row
 from pydiscrim.procs.importing.request import Request
 
@@ -71,7 +72,8 @@ def _text(value: object, number_format: str | None) -> str:
         return f"{text}e0" if text[-4:-3] == "." else text
     if type(value) is int and number_format and not number_format.strip("0"):
         return str(value).zfill(len(number_format))
-    return "" if value is None else str(value).strip()
+    text = "" if value is None else str(value).strip()
+    return guarded(text) if text.startswith("'") else text  # Here an apostrophe is no guard.
 
 
 def _chosen(request: Request, wanted: str, titles: Sequence[str]) -> tuple[str, range, slice]:
