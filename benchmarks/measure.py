@@ -1,11 +1,14 @@
 """Time whole processes, and make the data that they read. It needs Linux or macOS."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import pydiscrim
 
 PYDISCRIM = str(Path(sys.executable).with_name("pydiscrim"))
 
@@ -28,6 +31,11 @@ def timed(command: list[str], output: Path) -> Timing:
     if status:
         raise SystemExit(f"This failed: {' '.join(command)}")
     return Timing(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def compile_package() -> None:
+    """As pip does for any install that is not editable."""
+    compileall.compile_dir(Path(pydiscrim.__file__).parent, quiet=1)
 
 
 def generate(path: Path, rows: int, variables: int, classes: int, seed: int = 1) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from measure import PYDISCRIM, Timing, generate, timed
+from measure import PYDISCRIM, Timing, compile_package, generate, timed
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    compile_package()
     print("| Race | pydiscrim | scikit-learn | R |\n|---|---|---|---|")
     for name in arguments.names:
         with TemporaryDirectory() as folder:

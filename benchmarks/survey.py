@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from measure import PYDISCRIM, Timing, generate, timed
+from measure import PYDISCRIM, Timing, compile_package, generate, timed
 
 READ = "data d; infile 'd.csv' dsd firstobs=2; input x1-x{p} g; run;"
 ALIGNED = "data d; infile 'd.txt';"
@@ -92,6 +92,7 @@ def run(case: Case, rows: int, folder: Path) -> Timing:
 
 
 def main() -> None:
+    compile_package()
     print("| Case | Size | A tenth of it | All of it |\n|---|--:|---|---|")
     for name in sys.argv[1:] or [name for name in CASES if name != "scale"]:
         case, cells = CASES[name], []

@@ -170,3 +170,11 @@ def test_a_terminal_gets_its_own_width_colours_and_progress():
 
 def test_version():
     assert process("--version").stdout == f"pydiscrim {pydiscrim.__version__}\n"
+
+
+def test_scipy_is_whole_after_our_quick_import_of_it():
+    program = """from pydiscrim.stats import tails
+ours = tails.f_tail(3, 2, 9), tails.chi_square_tail(3, 2), tails.t_quantile(.9, 4)
+from scipy import stats
+print(ours == (stats.f.sf(3, 2, 9), stats.chi2.sf(3, 2), stats.t.ppf(.9, 4)))"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True\n"

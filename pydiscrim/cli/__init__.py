@@ -24,13 +24,14 @@ class Status(IntEnum):
 
 
 def command() -> NoReturn:
-    # Blocks of rows run in our own threads, which is faster and gives the same bits every time.
-    os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
+    _tune_process()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Drafts of files are then removed.
-    gc.set_threshold(200_000, 20, 100)  # Importing makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            prompt = stream is sys.stderr or stream.isatty()
+            stream.reconfigure(
+                encoding="utf-8", errors="replace", line_buffering=prompt, write_through=False
+            )
     status = main(sys.argv[1:])
     with suppress(OSError):
         sys.stderr.flush()
@@ -39,6 +40,15 @@ def command() -> NoReturn:
     with suppress(OSError):  # Python flushes once more as it leaves, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
+
+
+def _tune_process() -> None:
+    # Blocks of rows run in our own threads, which is faster and gives the same bits every time.
+    os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
+    gc.set_threshold(200_000, 20, 100)  # Importing makes many objects and no garbage.
+    # Once it has freed so large a block, malloc reuses memory rather than asking the system anew.
+    bytes(8 << 20)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def main(arguments: Sequence[str]) -> Status:

@@ -3,6 +3,7 @@
 import json
 import weakref
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -16,26 +17,31 @@ from pydiscrim.data.dataset import (
     text_column,
 )
 
-MEMORY_BUDGET = 200 << 20
+MEMORY_BUDGET = 128 << 20
 
 
 class Store:
     def __init__(self, variables: Iterable[Variable]) -> None:
         self.variables = list(variables)
         self._keys = [variable.key for variable in self.variables]
-        self._batches: list[Batch] | _Spool = []
+        self._batches: list[Batch] = []
+        self._spool: _Spool | None = None
         self._rows = 0
 
     def append(self, batch: Batch) -> None:
         kept = {key: batch[key] for key in self._keys}
-        if rows := size_of(kept):
-            self._rows += rows
+        if not size_of(kept):
+            return
+        self._rows += size_of(kept)
+        if 8 * self._rows * len(kept) <= MEMORY_BUDGET:
             self._batches.append(kept)
-        if isinstance(self._batches, list) and 8 * self._rows * len(kept) > MEMORY_BUDGET:
-            self._batches = _Spool(self.variables, self._batches)
+        else:
+            self._spool = self._spool or _Spool(self.variables)
+            self._spool.append(kept)
 
     def dataset(self) -> Dataset:
-        return Dataset(self.variables, self._batches.__iter__, size=self._rows)
+        batches, spool = self._batches, self._spool or ()
+        return Dataset(self.variables, lambda: chain(batches, spool), size=self._rows)
 
 
 def stored(dataset: Dataset) -> Dataset:
@@ -49,15 +55,13 @@ def stored(dataset: Dataset) -> Dataset:
 class _Spool:
     """Batches in a nameless file, which the system removes however the process ends."""
 
-    def __init__(self, variables: list[Variable], batches: list[Batch]) -> None:
+    def __init__(self, variables: list[Variable]) -> None:
         from tempfile import TemporaryFile
 
         self._variables = variables
         self._file = TemporaryFile()  # noqa: SIM115  It lives as long as the data set.
         weakref.finalize(self, self._file.close)
         self._places: list[tuple[int, int]] = []
-        for batch in batches:
-            self.append(batch)
 
     def append(self, batch: Batch) -> None:
         self._places.append((self._file.seek(0, 2), size_of(batch)))

@@ -4,7 +4,7 @@ A block is converted only if it is plain enough that the row reader would certai
 same rows. Any other block is declined, and the row reader takes it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +30,16 @@ class Converted(NamedTuple):
 
 
 def batches(
-    reader: RowReader, items: Sequence[Item], slots: Sequence[Slot], hold: str, report: Any
+    reader: RowReader,
+    items: Sequence[Item],
+    slots: Sequence[Slot],
+    hold: str,
+    report: Callable[[str, float], None],
 ) -> Iterator[Batch]:
     """The rows of one INPUT statement that runs until the data end."""
-    size = BLOCK_SIZE * (1 + len(items) // 64)
+    size = BLOCK_SIZE * (1 + len(items) // 160)
     attempts = ordered_map(
-        lambda block: (block, convert(block, items, reader.options, hold)), reader.open(size)
+        lambda block: (block, convert(block, items, reader, hold)), reader.open(size)
     )
     reader.blocks = (block for block, _ in attempts)  # For a row that runs on past its block.
     done = 0
@@ -81,15 +85,13 @@ def _row_by_row(
             }
 
 
-def convert(
-    block: bytes, items: Sequence[Item], options: InfileOptions, hold: str
-) -> Converted | None:
-    data = np.frombuffer(block, np.uint8)
+def convert(block: bytes, items: Sequence[Item], reader: RowReader, hold: str) -> Converted | None:
+    data, options = np.frombuffer(block, np.uint8), reader.options
     lines = int(np.count_nonzero(data == _LINE_FEED))
     by_blanks = set(options.delimiters) == set(BLANKS)
     delimiter, fixed = options.delimiters, items[0].width > 0
     if fixed:
-        prepared, delimiter = _fixed_fields(block, items), chr(_SEPARATOR)
+        prepared, delimiter = _fixed_fields(block, items, reader.padding), chr(_SEPARATOR)
     elif by_blanks:
         prepared, delimiter = _squeezed(data, len(items) if hold else 0), " "
     else:
@@ -114,7 +116,7 @@ def convert(
                 column_types={
                     n: pa.float64() if i.plain else TEXT for n, i in zip(names, items, strict=True)
                 },
-                null_values=["."] + [""] * (options.dsd or fixed),
+                null_values=_missing_fields(items) + [""] * options.dsd,
             ),
         )
         if table.num_columns < len(items) or any(table.column(n).num_chunks != 1 for n in names):
@@ -167,23 +169,28 @@ def _squeezed(data: Values, per_row: int) -> Values | None:
     return np.delete(squeezed, trailing) if len(trailing) else squeezed
 
 
-def _fixed_fields(block: bytes, items: Sequence[Item]) -> Values | None:
+def _missing_fields(items: Sequence[Item]) -> list[str]:
+    """A period or, in fixed columns, one anywhere among blanks, or none."""
+    widths = {item.width for item in items if item.plain and 0 < item.width <= 32}
+    return [".", *((" " * n + ".").ljust(w)[:w] for w in widths for n in range(w + 1))]
+
+
+def _fixed_fields(block: bytes, items: Sequence[Item], padding: int) -> Values | None:
     """Each field's columns, with a separator after them."""
-    data = np.frombuffer(block, np.uint8)
-    ends = np.flatnonzero(data == _LINE_FEED)
-    starts = np.append(0, ends[:-1] + 1)
     places: list[int] = []
     pointer = 0
     for item in items:
         start = pointer if item.column is None else item.column
         pointer = start + item.width
         places += [*range(start, pointer), -1]
-    plain = block.isascii() and b"\t" not in block and bytes([_SEPARATOR]) not in block
-    if not plain or (ends - starts).min() <= max(places):
+    if not block.isascii() or any(mark in block for mark in (_TAB, _SEPARATOR, 0)):
         return None
-    grid = np.lib.stride_tricks.sliding_window_view(data, max(places) + 1)[starts].take(
-        places, axis=1
-    )
+    lines, needed = block.split(b"\n")[:-1], max(places) + 1
+    is_sparse = needed * len(lines) > 16 * len(block)
+    if is_sparse or needed > max(min(map(len, lines)), padding):
+        return None
+    grid = np.array(lines, f"S{needed}").view(np.uint8).reshape(-1, needed).take(places, axis=1)
+    grid[grid == 0] = _BLANK
     grid[:, np.array(places) < 0] = _SEPARATOR
     grid[:, -1] = _LINE_FEED
     return np.asarray(grid.ravel())

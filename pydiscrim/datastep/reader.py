@@ -59,8 +59,9 @@ class RowReader:
         return self._line.replace(FILLER, "")
 
     @property
-    def position(self) -> tuple[int, int]:
-        return self._number, self._pointer
+    def padding(self) -> int:
+        """A line counts as at least this long."""
+        return 2**62 if self.options.pad or self.options.truncover else _CARD * self.origin.is_cards
 
     @property
     def is_between_lines(self) -> bool:
@@ -190,10 +191,10 @@ class RowReader:
                 return pointer, ""
 
     def _fixed(self, item: Item) -> tuple[int, str]:
-        length, options = len(self._line), self.options
+        length = max(len(self._line), self.padding)
         if self.origin.is_cards:
-            length = max(-(-length // _CARD) * _CARD, _CARD, item.width)
-        fits = self._pointer + item.width <= length or options.pad or options.truncover
+            length = max(-(-length // _CARD) * _CARD, item.width)
+        fits = self._pointer + item.width <= length
         # On the next line SAS takes what there is, however short.
         if not fits and not self._flow(item):
             return self._pointer, ""

@@ -85,6 +85,9 @@ def _short(text: str, cells: int = 40) -> str:
 def _figure(plot: Plot) -> Figure:
     size = len(plot.grid)
     inches = (6.8, 4.4) if size == 1 else (2 + 1.6 * size, 0.6 + 1.6 * size)
+    if isinstance(counts := plot.grid[0][0].layers[0], Heatmap):
+        side = min(0.4 * len(counts.rows), 4)
+        inches = (3.4 + side, 1.8 + side)
     figure = Figure(figsize=inches, layout="constrained")
     panes = figure.subplots(size, len(plot.grid[0]), squeeze=False, sharex="col")
     for (row, column), pane in np.ndenumerate(panes):
@@ -94,6 +97,7 @@ def _figure(plot: Plot) -> Figure:
         pane.set_ylabel(_short(axes.y_label, 50 if size == 1 else 22) * (column == 0))
         if size > 1 and row == column:
             pane.set_yticks([])
+        pane.tick_params(labelleft=column == (size > 1 and row == 0))
     figure.suptitle("\n".join(wrap(printable(plot.title), 75)[:3]), fontsize=11, color=_INK)
     if keys := _legend(plot):
         labels, handles = zip(*keys, strict=True)

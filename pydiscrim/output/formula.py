@@ -6,6 +6,7 @@ next letter, and `[text]` stands under the word before it.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _SCRIPT = r"(\{[^}]*\}|.)"
@@ -27,6 +28,7 @@ class Formula(NamedTuple):
         return "".join(f'<math display="block">{_set(one)}</math>' for one in self.equations)
 
 
+@lru_cache(64)  # Each BY group draws the same ones.
 def _draw(equation: str) -> list[str]:
     lines = ["", "", ""]
     for bar, base, under, raised, lowered in _ATOM.findall(equation):

@@ -165,9 +165,8 @@ def _figure(plot: Plot) -> str:
 
     svg = render(plot, ["svg"])["svg"].decode()
     content = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index(">", svg.index("<svg")) :])
-    box, kind = re.findall(r'viewBox="[^"]*"', svg)[0], "wide" * (len(plot.grid) > 1)
-    opening = f'<svg {box} role="img" aria-label="{_text(plot.title)}"'
-    return f'<figure class="{kind}">{opening}{content}</figure>'
+    size = " ".join(re.findall(r'(?:width|viewBox)="[^"]*"', svg)[:2])
+    return f'<figure><svg {size} role="img" aria-label="{_text(plot.title)}"{content}</figure>'
 
 
 def _table(table: Table, most_rows: int) -> Iterator[str]:

@@ -1,11 +1,33 @@
-"""Upper tail probabilities. SciPy is slow to import, so each function imports it when called."""
+"""Upper tail probabilities, from SciPy."""
 
-from typing import NamedTuple
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pydiscrim.stats.moments import Array
+
+
+@cache
+def _special() -> Any:
+    """The compiled functions of `scipy.special`, if need be without the rest of that package.
+
+    Its `__init__` loads adapters for other array libraries, which would double a small run's time.
+    """
+    package = "scipy.special"
+    if package not in sys.modules and (spec := find_spec(package)):
+        sys.modules[package] = module_from_spec(spec)
+        try:
+            with suppress(ImportError):
+                return import_module(f"{package}._ufuncs")
+        finally:
+            del sys.modules[package]
+    return import_module(package)
 
 
 class FTest(NamedTuple):
@@ -19,15 +41,11 @@ class FTest(NamedTuple):
 
 
 def f_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Array:
-    from scipy.special import fdtrc
-
-    return np.asarray(fdtrc(np.asarray(df1, float), np.asarray(df2, float), np.asarray(f, float)))
+    return np.asarray(_special().fdtrc(*(np.asarray(x, float) for x in (df1, df2, f))))
 
 
 def chi_square_tail(statistic: float, df: float) -> float:
-    from scipy.special import chdtrc
-
-    return float(chdtrc(df, max(statistic, 0.0)))
+    return float(_special().chdtrc(df, max(statistic, 0.0)))
 
 
 def correlation_tail(r: Array, df: float) -> Array:
@@ -36,6 +54,4 @@ def correlation_tail(r: Array, df: float) -> Array:
 
 
 def t_quantile(probability: float, df: Array) -> Array:
-    from scipy.special import stdtrit
-
-    return np.asarray(stdtrit(df, probability))
+    return np.asarray(_special().stdtrit(df, probability))

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
@@ -22,7 +22,9 @@ START_SYMBOLS = {
 
 @cache
 def parser(grammar: str, **options: Any) -> Lark:
-    text = files("pydiscrim.grammar").joinpath(f"{grammar}.lark").read_text(encoding="utf-8")
+    # The folder is inside an installed package, and beside it in a checkout.
+    paths = (Path(__file__).parents[up] / "grammar" / f"{grammar}.lark" for up in (1, 2))
+    text = next(filter(Path.exists, paths)).read_text("utf-8")
     return Lark(text, parser="lalr", start=START_SYMBOLS[grammar], **options)
 
 

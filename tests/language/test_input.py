@@ -108,6 +108,7 @@ ODD_FIELDS = [
             ("dsd; input x t $ y", ","),
             ("dsd truncover; input x t :$3. y :comma5.", ","),
             ("dlm=';'; input x t $ y", ";"),
+            ("; input x 1-2 t $ 3-4 y 2.", " "),
             ("truncover; input x 1-2 t $ 3-4 y 5-6", " "),
         ]
     ),

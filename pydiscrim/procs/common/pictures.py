@@ -11,6 +11,7 @@ from pydiscrim.stats.canonical import Canonical
 from pydiscrim.stats.moments import Array
 
 MOST_POINTS = 2000
+FEWEST_OUTLINED = 8
 
 
 class Pictured(NamedTuple):
@@ -45,8 +46,10 @@ def scores_plot(
     ]
     layers: list[Layer]
     if len(scores) > 1:
+        # The ellipse of a small class is too uncertain to show, and would dwarf the rest.
+        sizes = np.bincount(rows.classes + 1)[rows.classes + 1]
         layers = [
-            Ellipses(scores[0], scores[1], rows.classes),
+            Ellipses(scores[0], scores[1], np.where(sizes < FEWEST_OUTLINED, -1, rows.classes)),
             Points(scores[0], scores[1], rows.classes, wrong),
         ]
         axes = Axes(names[0], names[1], layers)

@@ -27,7 +27,6 @@ class Classifier:
     rule: Rule
     pooled: bool
     neighbours = 0
-    block_rows = 0  # For a rule that is slow enough to be worth smaller blocks.
 
     def __init__(
         self,
@@ -50,6 +49,11 @@ class Classifier:
     @property
     def prior_terms(self) -> Array:
         return self.priors.terms if self.uses_priors else np.zeros(len(self.levels))
+
+    @property
+    def block_rows(self) -> int:
+        """A kernel is slow enough to share out finely, and many classes would crowd the cache."""
+        return 2048 if self.options.r else max((1 << 18) // len(self.levels), 256)
 
     @property
     def is_linear(self) -> bool:
@@ -155,7 +159,6 @@ class Fitted(Classifier):
         used = complete_rows(x) & (own >= 0) & (frequency > 0) & (roles.masses.weights(whole) > 0)
         rows = (x.compress(used, axis=1), own[used], frequency[used])
         if options.r is not None:
-            self.block_rows = 2048
             return KernelRule(
                 self.sample, self.whiteners, *rows, Kernel(KERNELS[options.kernel]), options.r
             )

@@ -104,7 +104,7 @@ class Scorer:
         batches = numbered(
             self._step.session.tracked(self._subjects.dataset, "PROC DISCRIM: classifying")
         )
-        blocks = _smaller(batches, model.block_rows) if model.block_rows else batches
+        blocks = _smaller(batches, model.block_rows)
         for batch, used, results, columns in ordered_map(
             lambda b: self._score(b, rounds, bool(densities)), blocks
         ):
