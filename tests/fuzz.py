@@ -19,6 +19,7 @@ from support import SCRIPTS, attempt
 
 from pydiscrim.compare import compare
 from pydiscrim.diagnostics import Source
+from pydiscrim.syntax.macro import expander
 
 MACROS = """%let n = 3; %let v1 = SepalLength; %let v2 = PetalWidth;
 %macro each(set, to=2) / minoperator; %local i;
@@ -94,6 +95,7 @@ def case(target, seed):
 def main(target, seconds, first="0", *more):
     SEEDS.get(target, []).extend(Path(name).read_text("utf-8", "replace") for name in more)
     logging.disable()
+    expander.MOST_PASSES = 10_000  # So that reaching the limit is not taken for a hang.
     os.chdir(tempfile.mkdtemp())
     deadline, seed, found = time.monotonic() + float(seconds), int(first), set()
     while time.monotonic() < deadline:
