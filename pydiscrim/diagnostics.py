@@ -184,8 +184,8 @@ def did_you_mean(typed: str, candidates: Iterable[str]) -> str:
     spellings = {candidate.upper(): candidate for candidate in candidates}
     lookalike = typed.upper().translate(str.maketrans("LO", "10"))
     near = [key for key in spellings if key == lookalike]
-    near = near or get_close_matches(typed.upper(), spellings, 1)
-    near = near or [key for key in spellings if one_edit_apart(typed.upper(), key)]
+    near = near or get_close_matches(typed.upper(), spellings, 1, 0.75)
+    near = near or [key for key in spellings if len(key) > 2 and one_edit_apart(typed.upper(), key)]
     return f"Did you mean {spellings[near[0]]}?" if near else ""
 
 

@@ -53,8 +53,8 @@ a b  1 2 c  3 .a
 ;
 """
 PIECES = [
-    *"; ( ) ' \" % & = * / - + . , $ @ @@ # : ? 0 -1 1e308 1e-320 999 /* */ { } || 中 ； “".split(),
-    *"run; data proc by end; do if then %do %end; %macro %mend; %let cards; _all_ _n_ of".split(),
+    *"; ( ) ' \" % & = * / - + . , $ @ @@ # : ? 0 -1 1e308 1e-320 999 /* */ { } ||".split(),
+    *"中 ； “ run; data proc by end; do if then %do %end; %macro %mend; %let cards; _all_ _n_ of".split(),
     *("\n", " ", "\t", "\f", "\0"),
 ]
 SEEDS = {

@@ -1,5 +1,6 @@
 import os
 import sys
+from decimal import Decimal
 from types import SimpleNamespace
 
 import numpy as np
@@ -66,7 +67,7 @@ def test_tables_of_one_name():
 
 
 def test_an_error_carries_the_log_and_what_did_run():
-    with pytest.raises(pydiscrim.RunError, match="WORK.ABSENT") as caught:
+    with pytest.raises(pydiscrim.RunError, match="ABSENT") as caught:
         pydiscrim.run("data a; x = 1; proc print data=absent;")
     assert "ERROR" in caught.value.log
     assert list(caught.value.result.datasets) == ["a"]
@@ -77,6 +78,9 @@ def test_an_error_carries_the_log_and_what_did_run():
     [
         (lambda: pydiscrim.discrim(IRIS, "Species", pol="no"), TypeError, "Did you mean pool?"),
         (lambda: pydiscrim.discrim([1], "g"), TypeError, "DataFrame"),
+        (lambda: pydiscrim.discrim(IRIS, IRIS.Species), TypeError, "Name the frame's columns"),
+        (lambda: pydiscrim.discrim(IRIS, "Species", priors=[1]), TypeError, "mapping"),
+        (lambda: pydiscrim.run("", data=IRIS), TypeError, "maps names"),
         (lambda: pydiscrim.run("", lines=3), TypeError, "no setting lines"),
         (lambda: pydiscrim.run("", line_size=3), ValueError, "from 64"),
         (lambda: pydiscrim.run_file("absent.sas"), pydiscrim.RunError, "cannot be read"),
@@ -111,3 +115,19 @@ def test_nothing_outside_changes(folder, capsys):
     fit._repr_html_()
     assert (state(), frame.equals(sample())) == (before, True)
     assert (list(folder.iterdir()), *capsys.readouterr()) == ([], "", "")
+
+
+def test_predict_finds_columns_as_the_fit_did():
+    frame = sample().set_axis(["x", "X", "A", "g"], axis=1)
+    fit = pydiscrim.discrim(frame, "g", ["X", "a"], pool=np.False_)
+    expected = pydiscrim.discrim(sample(), "g", ["x2", "x3"], pool="no").predict(sample())
+    assert_allclose(figures(fit.predict(frame[["A", "X"]])), figures(expected))
+    assert fit.predict(frame[:0]).shape == (0, 4)
+
+
+def test_columns_of_mixed_objects():
+    frame = pd.DataFrame(
+        {"x": [Decimal(1), True, pd.NaT], "t": [[1], 2, None], "d": pd.to_timedelta([1, 2, 3], "s")}
+    )
+    copied = pydiscrim.run("data a; set d;", {"d": frame}).datasets["a"]
+    assert rows(copied) == [[1, "[1]", 1], [1, "2", 2], [None, None, 3]]

@@ -134,3 +134,28 @@ def test_a_failure_suggests_as_sas_if_the_run_kept_data_that_sas_loses(command):
     script = write("a.sas", "data a; input x; cards;\n1.5\n2.5\n3.5;\nproc print;")
     command(script, "--as-sas", "-print", "sas.lst")
     assert "--as-sas" in command(script, "--compare", "sas.lst")[1]
+
+
+@pytest.mark.parametrize(
+    "lost",
+    [
+        "data _null_; file print; put 'accuracy=0.98';",
+        "data a; g = 'setosa'; proc print noobs;",
+        "proc print data=sashelp.iris(obs=3); proc sql; quit;",
+    ],
+)
+def test_output_that_has_vanished_is_a_difference(lost, command):
+    command(write("a.sas", IRIS.read_text() + lost), "--compare", "golden/", "--update")
+    write("a.sas", IRIS.read_text() + "proc sql; quit;" * ("sql" in lost))
+    assert "only in the golden" in command("a.sas", "--compare", "golden")[1]
+
+
+def test_figures_in_a_footnote_do_not_count(command):
+    script = "footnote 'Run  {}  0.5';" + IRIS.read_text()
+    command(write("a.sas", script.format(3)), "-print", "a.lst")
+    assert command(write("a.sas", script.format(4)), "--compare", "a.lst")[0] == 0
+
+
+def test_one_script_finds_the_golden_file_that_it_got_among_its_namesakes(command):
+    assert command(*SCRIPTS[:2], "--compare", "golden", "--update")[0] == 0
+    assert command(SCRIPTS[1], "--compare", "golden")[0] == 0

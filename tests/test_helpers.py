@@ -170,3 +170,49 @@ def test_one_bad_by_group_does_not_hide_the_others():
     result = attempt("proc discrim; class g; by site;", {"d": frame})
     assert "In BY group site=2" in messages(result, "ERROR")
     assert "site=1" in result.listing
+
+
+@pytest.mark.parametrize(
+    ("definition", "expression", "value"),
+    [
+        ("value f 1='Control' other=[z2.]", "put(3, f.)", "03"),
+        ("value f 1=Not admitted 2-3=Two or three 4=Four", "put(2, f.)", "Two or three"),
+        ("value f (fuzz=.2 default=2) 1='one'", "put(1.1, f.)", "on"),
+        ("value f .3='near'", "put(.1 + .2, f.)", "near"),
+        ("value $f 'a'-'c', 'x'=early other='late'", "put('b', $f.)", "early"),
+        ("invalue f (upcase) 'Y'=1 other=_same_", "input('y', f.) + input('5', f.)", 6),
+    ],
+)
+def test_formats_of_ones_own(definition, expression, value):
+    assert made(f"proc format; {definition}; data a; x = {expression};") == [[value]]
+
+
+def test_test_data_get_the_scale_of_the_training_data():
+    script = "proc stdize outstat=s out=a; proc stdize data=d(obs=3) method=in(s) out=b;"
+    written = run(script).datasets
+    assert rows(written["b"]) == rows(written["a"][:3])
+
+
+def test_freq_writes_row_and_column_percents():
+    out = run("data e; set d; s = x1 > 0; proc freq; tables g*s / out=a outpct;").datasets["a"]
+    assert_allclose(out.PCT_ROW, 100 * out.COUNT / out.groupby("g").COUNT.transform("sum"))
+    assert_allclose(out.PCT_COL, 100 * out.COUNT / out.groupby("s").COUNT.transform("sum"))
+
+
+def test_print_shows_sums():
+    assert (
+        "Sum of x = 3.5" in run("proc print; sum x;", pd.DataFrame({"x": [1, 2.5, None]})).listing
+    )
+
+
+def test_a_deleted_data_set_can_be_begun_again():
+    script = "data a b; x = 1; proc datasets; delete a; quit; proc append base=a data=b;"
+    assert made(script) == [[1]]
+
+
+def test_options_set_the_page_and_the_rows():
+    script = "options ls=70 pageno=5 nodate firstobs=2 obs=3; footnote 'End'; proc print data=d;"
+    result = run(script)
+    lines = result.listing.split("\n")
+    assert (len(lines[0]), lines[0][-2:], len(lines), lines[-2].strip()) == (70, " 5", 61, "End")
+    assert list(result.tables["Print"].Obs) == [2, 3]

@@ -35,6 +35,9 @@ def imported(path, statements=""):
         CLEAN.replace(",,", ",#N/A,"),
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("\n008", "\n\n,,\n008"),
+        "# made, by, a tool\n" + CLEAN + "Mean,616.25,\nSD,874.3,\n",
+        CLEAN.replace("day\n", "day\n,kg,\n"),
+        CLEAN.replace("007", '="007"').replace("-2,", "$(2.00),"),
         "Results of 2020,,\n\n" + CLEAN,
         CLEAN + "Total,1232.5,\n\nSource: a survey\n",
         "id,x,day\n007,1234.5,31/01/2020\n008,NA,01/02/2020\n009,-2,02/02/2020",
@@ -51,6 +54,7 @@ def test_a_file_as_it_was_saved_gives_the_clean_rows(content):
     [
         ("g;x\na;1,234\n", "decimal=',';", 1.234),
         ("g;x\na;1,234\n", "decimal='.';", 1234),
+        ("g;x\na;1.200\nb;950\n", "decimal=',';", 1200),
         ("g,x\na,1/2/2020\n", "dateorder=dmy;", DAYS[1]),
     ],
 )
@@ -66,6 +70,9 @@ def test_a_file_with_two_readings_is_refused_until_a_statement_settles_it(conten
         ("g,x\na,1\nb,2,3\nc,4\n", "line 3 has 3 values"),
         ('g,x\n"a,1\nb,2\n', "never closed"),
         ("x\n1\n2\n3\n4\n5 cm\n", "also 5 cm"),
+        ("g,x\na,<0.5\nb,3\na,4\nb,5\n", "also <0.5"),
+        ("g,x\na,0\nb,#####\na,1\nb,1\n", "also #####"),
+        ("g,x\n", "no row of data"),
         ("1,2\n3,4\n", "getnames=no"),
         (b"PK\x03\x04 damaged", "no workbook could be read"),
     ],
@@ -147,3 +154,21 @@ def test_export_never_replaces_a_file_that_the_run_read(folder):
     result = imported("d.csv", "proc export outfile='d.csv' replace;")
     assert "is an input of this run" in messages(result, "ERROR")
     assert (folder / "d.csv").read_text() == CLEAN
+
+
+def test_a_class_merged_over_rows_counts_in_each_and_an_empty_sheet_is_passed_over():
+    book = Workbook()
+    sheet = book.create_sheet()
+    for row in [["g", "x"], ["a", 1], [None, 2], ["b", 3], [None, 4]]:
+        sheet.append(row)
+    sheet.merge_cells("A2:A3")
+    book.save("d.xlsx")
+    assert rows(imported("d.xlsx").datasets["a"]) == [["a", 1], ["a", 2], ["b", 3], [None, 4]]
+
+
+def test_a_formula_that_was_never_computed_is_an_error():
+    book = Workbook()
+    for row in [["x", "y"], [1, "=A2*2"]]:
+        book.active.append(row)
+    book.save("d.xlsx")
+    assert "formula in B2" in messages(imported("d.xlsx"), "ERROR")

@@ -22,7 +22,9 @@ from pydiscrim.text import printable
 Columns: TypeAlias = Hashable | Iterable[Hashable]
 Priors: TypeAlias = Literal["equal", "proportional"] | Mapping[Any, float]
 # The options that decide where a new row goes.
-_OF_THE_RULE = "method pool slpool threshold k kprop r kernel metric singular".split()
+_OF_THE_RULE = """
+    class var priors freq weight id by method pool slpool threshold k kprop r kernel metric singular
+""".split()
 _PLACE = Variable("place in the frame")
 
 
@@ -67,52 +69,45 @@ class Fit(Result):
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Each row's posteriors and `_INTO_`. They are missing where a variable is."""
         call = self._call
-        test = from_frame(frame.loc[:, [label for label in call.inputs() if label in frame]])
-        places = np.arange(len(frame), dtype=np.float64)
-        whole = test.whole()
-        rows = Dataset.of(
-            [*((v, whole[key]) for key, v in test.variables.items()), (_PLACE, places)]
-        )
-        kept = {
-            key: call.keywords[key]
-            for key in (*_OF_THE_RULE, "class", "var", "priors", "freq", "weight", "by")
-            if key in call.keywords
-        }
-        scored = Result(
-            call.run(kept | {"noprint": True, "testdata": rows, "testout": True})
-        ).datasets["testout"]
-        added = scored.iloc[:, len(rows.variables) :].set_index(scored[_PLACE.name])
-        return added.reindex(places).set_axis(frame.index)
+        test = from_frame(frame, call.labels)
+        places, whole = np.arange(len(frame), dtype=np.float64), test.whole()
+        needed = [(test.variables[key], whole[key]) for key in call.inputs() if key in whole]
+        rows = Dataset.of([*needed, (_PLACE, places)])
+        kept = {key: value for key, value in call.keywords.items() if key in _OF_THE_RULE}
+        # An empty frame still gets its columns, from the training rows.
+        testdata = rows if len(frame) else call.data
+        record = call.run(kept | {"noprint": True, "testdata": testdata, "testout": True})
+        scored = Result(record).datasets["testout"]
+        added = scored.iloc[:, len(testdata.variables) :]
+        ordered = added.set_index(scored[_PLACE.name]).reindex(places) if len(frame) else added[:0]
+        return ordered.set_axis(frame.index)
 
 
 class _Call:
     def __init__(self, name: str, frame: pd.DataFrame, keywords: Mapping[str, Any]) -> None:
         self._name, self._procedure = name, procs.load(name)
-        self._data = from_frame(frame)
-        self._names: dict[Hashable, str] = dict(
-            zip(frame.columns, column_names(frame), strict=True)
-        )
-        self.labels = {name: label for label, name in self._names.items()}
+        self.data = from_frame(frame)
+        self.labels: dict[str, Hashable] = dict(zip(column_names(frame), frame, strict=True))
+        self._names = {label: name for name, label in reversed(self.labels.items())}
         given = {key.lower(): v for key, v in keywords.items() if v is not None}
         settings = {key: keywords[key] for key in keywords.keys() & Keywords.__optional_keys__}
         self.keywords = {key: value for key, value in given.items() if key not in settings}
         self.workspace = Workspace(settings)
         self.workspace.job.session.any_names = True
 
-    def inputs(self) -> list[Hashable]:
-        """The columns that new rows need."""
+    def inputs(self) -> list[str]:
+        """The variables that new rows need."""
 
-        def named(*keys: str) -> list[Hashable]:
-            return [label for key in keys for label in self._columns(self.keywords.get(key, []))]
+        def named(*keys: str) -> list[str]:
+            return [n.upper() for key in keys for n in self._columns(self.keywords.get(key, []))]
 
         roles = named("class", "freq", "weight", "id", "by")
-        numeric = (self.labels.get(v.name) for v in self._data.variables.values() if not v.is_text)
-        self.keywords.setdefault("var", [label for label in numeric if label not in roles])
-        return named("var", "by")
+        numeric = [key for key, v in self.data.variables.items() if not (v.is_text or key in roles)]
+        return [*(named("var") or numeric), *named("by")]
 
     def run(self, keywords: Mapping[str, Any] | None = None) -> Record:
         keywords = keywords or self.keywords
-        self.workspace.add("data", self._data)
+        self.workspace.add("data", self.data)
         options, statements, sorts = [], [], []
         for key, value in keywords.items():
             if key.upper() in self._procedure.statements:
@@ -131,23 +126,21 @@ class _Call:
             lambda: Source("call", "\n".join([*sorts, f"{header};", *statements, "run;"]))
         )
 
-    def _columns(self, value: Any) -> list[Hashable]:
-        is_one = (
-            isinstance(value, str)
-            or not isinstance(value, Iterable)
-            or (isinstance(value, tuple) and value in self._names)
-        )
-        folded = {str(label).upper(): label for label in self._names}
-        return [
-            one if one in self._names else folded.get(str(one).upper(), one)
-            for one in ([value] if is_one else value)
-        ]
+    def _columns(self, value: Any) -> list[str]:
+        """The names, as variables, of one column or several."""
+        if isinstance(value, pd.Series | pd.DataFrame):
+            raise TypeError("Name the frame's columns, rather than passing their values.")
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
+        labels = [value] if is_one or (isinstance(value, tuple) and value in self._names) else value
+        return [self._names.get(label, str(label)) for label in labels]
 
     def _statement(self, key: str, value: Any) -> str:
         if key != "priors":
-            return " ".join(f"{_quoted(self._names.get(c, str(c)))}n" for c in self._columns(value))
+            return " ".join(f"{_quoted(name)}n" for name in self._columns(value))
         if isinstance(value, str):
             return _quoted(value)
+        if not isinstance(value, Mapping | pd.Series):
+            raise TypeError('priors is "equal", "proportional" or a mapping from class to prior.')
         return " ".join(f"{_level(level)}={float(prior)!r}" for level, prior in value.items())
 
     def _option(self, key: str, value: Any) -> str:
@@ -166,13 +159,12 @@ class _Call:
             return f"{key}={key}"
         if declared[key].type is DatasetRef and value is not False:
             return f"{key}={key}" if value is True else f"{key}={_quoted(str(value))}n"
-        if isinstance(value, bool) and declared[key].choices:
+        if isinstance(value, bool | np.bool_) and declared[key].choices:
             value = "yes" if value else "no"
         if isinstance(value, bool | np.bool_):
             return key * bool(value)
-        return (
-            f"{key}={float(value)!r}" if isinstance(value, Real) else f"{key}={_quoted(str(value))}"
-        )
+        written = repr(float(value)) if isinstance(value, Real) else _quoted(str(value))
+        return f"{key}={written}"
 
 
 def _quoted(text: str) -> str:

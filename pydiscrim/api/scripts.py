@@ -57,6 +57,8 @@ class Workspace:
     def __init__(self, keywords: Mapping[str, Any], data: Data | None = None) -> None:
         self.job = Job(_settings(keywords), Log(listener=_log_warning))
         self.job.session.ods.wants_plots = True
+        if not isinstance(data, Mapping | None):
+            raise TypeError('data maps names to frames, as in data={"d": frame}.')
         for name, frame in (data or {}).items():
             self.add(name, from_frame(frame))
 
@@ -64,6 +66,8 @@ class Workspace:
         self.job.session.libraries.write(Member(WORK, name.upper()), dataset, None)
 
     def run(self, text: str) -> Result:
+        if not isinstance(text, str):
+            raise TypeError("run() takes the text of a script. For a file, use run_file().")
         return Result(self.record(lambda: Source("script", plain_lines(text))))
 
     def record(self, read: Callable[[], Source]) -> Record:

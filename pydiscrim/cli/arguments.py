@@ -121,6 +121,10 @@ def parse(arguments: Sequence[str]) -> Namespace:
     options.scripts = [
         path for name in (*options.scripts, *(options.sysin or ())) for path in _paths(name)
     ]
+    # A Path forgets its last slash.
+    options.folders = {Path(a.rpartition("=")[2]) for a in arguments if a.endswith(("/", os.sep))}
+    if STDIN in (options.html, options.json, options.junit, options.print, options.log):
+        raise ScriptError("An output needs the name of a file, not -.")
     if not options.scripts:
         hint = "Run pydiscrim SCRIPT.sas, or see pydiscrim --help."
         raise ScriptError("No script was named.", None, hint)

@@ -51,10 +51,14 @@ class ScriptRun:
     def run(self) -> Outcome:
         started, targets, log = perf_counter(), self._targets, self._log
         self._guarded(self._run)
-        failed = not self._agrees or (self._options.strict and log.has(Severity.WARNING))
+        failed = not self._agrees or self._fails_strict
         status = Status.ERROR if log.has(Severity.ERROR) else Status(bool(failed))
         name = targets.script.as_posix()
         return Outcome(name, status, log.diagnostics, self._verdict, perf_counter() - started)
+
+    @property
+    def _fails_strict(self) -> bool:
+        return bool(self._options.strict and self._log.has(Severity.WARNING))
 
     def _guarded(self, action: Callable[[], None]) -> None:
         try:
@@ -107,8 +111,11 @@ class ScriptRun:
         return [*sources, job.files.decode(sys.stdin.buffer.read(), "stdin")]
 
     def _update(self, golden: Path) -> None:
-        if self._log.has(Severity.ERROR):
-            self._verdict = f"{golden.as_posix()} was not written, because the script failed."
+        failed = self._log.has(Severity.ERROR) or self._fails_strict
+        if failed or not self._new_golden.getvalue():
+            reason = "failed" if failed else "printed nothing"
+            self._verdict = f"{golden.as_posix()} was not written, because the script {reason}."
+            self._agrees = False
             return
         with self.job.files.writing(golden) as file:
             file.write(self._new_golden.getvalue())

@@ -27,9 +27,12 @@ def plan(options: Namespace) -> list[Targets]:
     several = len(scripts) > 1
 
     def target(given: Path | None, name: str, flag: str, *, writes: bool = True) -> Path | None:
-        if given is None or not (several or flag == "--outdir" or given.is_dir()):
+        if given is None:
+            return None
+        is_folder = flag == "--outdir" or given in options.folders or given.is_dir()
+        if not (several or is_folder):
             return given
-        if given.is_file() or (given.suffix and flag != "--outdir" and not given.is_dir()):
+        if given.is_file() or (given.suffix and not is_folder):
             raise ScriptError(f"{flag} needs a folder here, but {given.as_posix()} names a file.")
         if writes:
             (given / name).parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +46,12 @@ def plan(options: Namespace) -> list[Targets]:
             or target(options.outdir, f"{name}.lst", "--outdir"),
             target(options.log, f"{name}.log", "-log")
             or target(options.outdir, f"{name}.log", "--outdir"),
-            target(options.compare, f"{name}.lst", "--compare", writes=options.update),
+            target(
+                options.compare,
+                _golden(options.compare, script, name),
+                "--compare",
+                writes=options.update,
+            ),
             target(options.html, f"{name}.html", "--html"),
             target(options.json, f"{name}.json", "--json"),
         )
@@ -51,6 +59,13 @@ def plan(options: Namespace) -> list[Targets]:
     ]
     _check_distinct([*(path for targets in planned for path in targets[2:]), options.junit])
     return planned
+
+
+def _golden(folder: Path | None, script: Path, name: str) -> str:
+    """A script that ran beside its namesakes has its golden listing in a subfolder."""
+    parts = (*script.absolute().parent.parts[1:], f"{script.stem}.lst")
+    nested = ("/".join(parts[start:]) for start in range(len(parts) - 1 - name.count("/")))
+    return next((path for path in nested if folder and (folder / path).is_file()), f"{name}.lst")
 
 
 def _names(scripts: Sequence[Path]) -> list[str]:

@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, groupby
 
-from pydiscrim.compare.blocks import Block, Context, Reader, squeezed, tidy
+from pydiscrim.compare.blocks import Block, Context, Reader, squeezed, tidy, without_figures
 from pydiscrim.compare.figures import FIGURE
 from pydiscrim.compare.grid import GridSheet
 from pydiscrim.compare.sheets import PairsSheet, Sheet, describe, fits
@@ -18,7 +18,6 @@ from pydiscrim.diagnostics import Source
 from pydiscrim.output.ods import Placed
 from pydiscrim.output.table import Lines, Page, Table, Text
 
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _HAS_FIGURES = re.compile(rf"(\S\s\s+|^\s*)(?:{FIGURE})(\s\s|$)|\d\.\d+ +-?\d")
 # Releases before 9.2 do not count the rows that were read and used.
 _OPTIONAL = ("NObs", "TestNObs")
@@ -45,16 +44,14 @@ def compare(items: Sequence[Placed], golden: Source, skipped: Collection[str]) -
         elif sheet.table.name not in _OPTIONAL:
             verdict.differences.append(Difference(sheet.name, "this table is only in this run"))
     left = _find_sentences(items, left, verdict)
+    unclaimed = set(map(id, left))
+    claimed = {b.page for b in blocks if id(b) not in unclaimed and not b.may_be_title}
     if silent := _UNANNOUNCED & set(skipped):
         verdict.not_compared |= silent
-        left = [block for block in left if block.context.procedure]
-    verdict.differences += _golden_only(left)
+        printed = {block.page for block in left if block.lines[-1].split()[:1] == ["Obs"]}
+        left = [block for block in left if block.context.procedure or block.page in printed]
+    verdict.differences += _golden_only(left, claimed)
     return verdict
-
-
-def _title_key(title: str) -> str:
-    """Figures in a title, such as DF, are compared once the table is matched."""
-    return _NUMBER.sub("#", squeezed(title))
 
 
 class _Matcher:
@@ -65,7 +62,7 @@ class _Matcher:
         self._current: Sheet | None = None
         for sheet in sheets:
             page = sheet.page
-            key = (_title_key("".join(sheet.titles[:1])), squeezed(page.by_line))
+            key = (without_figures("".join(sheet.titles[:1])), squeezed(page.by_line))
             headings = tuple(shown.column.heading for shown in sheet.columns)
             look = (page.procedure, page.subtitles, sheet.table.name, headings)
             self._waiting[key].setdefault(look, deque()).append(sheet)
@@ -89,7 +86,7 @@ class _Matcher:
         ):
             return after
         by_line = squeezed(block.context.by_line)
-        titles = [_title_key(block.text)] * (len(block.lines) < 8) + [""]
+        titles = [without_figures(block.text)] * (len(block.lines) < 8) + [""]
         queues = [q for title in titles for q in self._waiting[title, by_line].values() if q]
         for queue in sorted(queues, key=lambda queue: self._places[queue[0]]):
             if fits(queue[0].page, block.context) and (after := _titled(queue[0], blocks, place)):
@@ -103,7 +100,9 @@ def _titled(sheet: Sheet, blocks: Sequence[Block], place: int) -> int | None:
     """Read a table's titles and the panel under them."""
     body = place + len(sheet.table.titles)
     titles = list(zip(sheet.titles, blocks[place:body], strict=False))
-    if body >= len(blocks) or any(_title_key(t) != _title_key(block.text) for t, block in titles):
+    if body >= len(blocks) or any(
+        without_figures(t) != without_figures(block.text) for t, block in titles
+    ):
         return None
     if after := sheet.read(blocks, body):
         for title, block in titles:
@@ -153,15 +152,19 @@ def _find_sentences(
     return [block for block in left if any(block.lines)]
 
 
-def _golden_only(left: Sequence[Block]) -> Iterator[Difference]:
-    """Figures that no table claimed, under the first line of prose just above them."""
+def _golden_only(left: Sequence[Block], claimed: Collection[int]) -> Iterator[Difference]:
+    """Figures that no table claimed, under the first line of prose just above them.
+
+    On a page of PUT or PROC PRINT of which nothing was claimed, text counts too.
+    """
     context: Context
-    for (_, context), run in groupby(left, lambda block: (block.page, block.context)):
+    for (page, context), run in groupby(left, lambda block: (block.page, block.context)):
         title, reported, end = None, False, 0
+        is_lost = page not in claimed and not (context.procedure or context.subtitles)
         for block in run:
             if block.may_be_title or _OPTIONAL_LINE.match(block.lines[0]):
                 continue
-            has_figures = any(_HAS_FIGURES.search(line) for line in block.lines)
+            has_figures = any(map(_HAS_FIGURES.search, block.lines)) or (is_lost and not reported)
             if title is None or block.number > end + 1 + (has_figures and reported):
                 title, reported = block, False
             end = block.number + len(block.lines)

@@ -10,6 +10,7 @@ from pydiscrim.output.table import Table
 from pydiscrim.text import FILLER, spread
 
 _HEAD_LINES = 30  # Ten titles that wrap, a date and a BY line.
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _PROCEDURE = re.compile(r"\s*The (\w+) Procedure\s*")
 _STAMP = re.compile(r"\s+(\d\d?:\d\d \w+, \w+ +\d\d?, \d{4}\s*\d*|\s\d+)\s*$")
 # Each system draws rules with characters of its own, which may also have been decoded wrongly.
@@ -59,13 +60,18 @@ def squeezed(text: str) -> str:
     return "".join((text if text.isascii() else spread(text).replace(FILLER, "")).split())
 
 
+def without_figures(text: str) -> str:
+    """For matching a title or footnote whose figures, such as DF or a date, may differ."""
+    return _NUMBER.sub("#", squeezed(text))
+
+
 class Reader:
     """This run's own headings help where a page does not mark its furniture."""
 
     def __init__(self, items: Sequence[Placed]) -> None:
         pages = {page.serial: page for _, page in items}.values()
         self._titles = {squeezed(t) for page in pages for t in (*page.titles[:1], DEFAULT_TITLE)}
-        self._footnotes = {squeezed("".join(page.footnotes)) for page in pages}
+        self._footnotes = {without_figures("".join(page.footnotes)) for page in pages}
         self._subtitles = {squeezed("".join(page.subtitles)) for page in pages}
         self._by_lines = {squeezed(page.by_line) for _, page in items} - {""}
         tables = (item for item, _ in items if isinstance(item, Table))
@@ -101,7 +107,7 @@ class Reader:
 
     def _content(self, page: int, first: int, lines: list[str]) -> Iterator[_Line]:
         runs = list(_runs(lines))
-        if runs and squeezed("".join(lines[slice(*runs[-1])])) in self._footnotes:
+        if runs and without_figures("".join(lines[slice(*runs[-1])])) in self._footnotes:
             runs.pop()
         announced = next((start for start, _ in runs if _PROCEDURE.fullmatch(lines[start])), 0)
         context = Context()

@@ -33,7 +33,7 @@ class ValueRange(NamedTuple):
     high: Value | None
     low_open: bool
     high_open: bool
-    label: str
+    label: str | Format
 
     def holds(self, value: Any) -> bool:
         low, high = self.low, self.high
@@ -50,11 +50,15 @@ class ValueLabels(NamedTuple):
     """The definition in a VALUE statement."""
 
     ranges: Sequence[ValueRange]
-    other: str | None
+    other: str | Format | None
+    default: int = 0
+    upcase: bool = False
 
     @property
     def width(self) -> int:
-        return max(1, width(self.other or ""), *(width(entry.label) for entry in self.ranges))
+        labels = [self.other or "", *(entry.label for entry in self.ranges)]
+        widths = (one.width if isinstance(one, Format) else width(one) for one in labels)
+        return self.default or max(1, *widths)
 
 
 class Labelled(Format):
@@ -65,10 +69,12 @@ class Labelled(Format):
         self.labels = labels
 
     def text(self, value: Any) -> str:
-        ranges, other = self.labels
+        ranges, other, *_ = self.labels
         label = next((entry.label for entry in ranges if entry.holds(value)), other)
         if label is None:
             label = value if isinstance(value, str) else Best(self.width).text(value)
+        elif isinstance(label, Format):
+            label = label.text(value)
         return cut(label, self.width).rstrip(" ")
 
 

@@ -1,5 +1,8 @@
 """Data sets to and from pandas."""
 
+from collections.abc import Hashable, Iterable
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,38 +21,44 @@ from pydiscrim.data.dataset import (
 from pydiscrim.data.dates import DATE_STYLES, DAY, EPOCH
 from pydiscrim.text import printable
 
-_NUMERIC_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
+_NUMERIC_KINDS = {"integer", "floating", "decimal", "boolean"}
 
 
-def from_frame(frame: pd.DataFrame) -> Dataset:
+def from_frame(frame: pd.DataFrame, known: dict[str, Hashable] | None = None) -> Dataset:
+    """A column that is `known` from another frame keeps the name that it got there."""
     if not isinstance(frame, pd.DataFrame):
         raise TypeError(f"A pandas DataFrame is needed, not {type(frame).__name__}.")
-    columns = [(name, frame.iloc[:, place]) for place, name in enumerate(column_names(frame))]
-    return Dataset.of(from_series(*column) for column in columns)
+    earlier = {label: name for name, label in reversed((known or {}).items())}
+    names = column_names(earlier.get(label, label) for label in frame.columns)
+    return Dataset.of(from_series(name, frame.iloc[:, place]) for place, name in enumerate(names))
 
 
-def column_names(frame: pd.DataFrame) -> list[str]:
-    return unique_names(printable(str(name)).strip() or "_" for name in frame.columns)
+def column_names(labels: Iterable[Hashable]) -> list[str]:
+    return unique_names(printable(str(label)).strip() or "_" for label in labels)
 
 
 def from_series(name: str, series: "pd.Series[Any]") -> tuple[Variable, Values]:
     """NaN, None, NA and the infinities are missing. Dates become SAS dates."""
     categories = series.cat.categories if series.dtype == "category" else series
     kind = pd.api.types.infer_dtype(categories, skipna=True)
+    if kind.startswith("mixed"):
+        known = series.dropna()
+        is_numeric = all(isinstance(value, Real | Decimal | np.bool_) for value in known)
+        series, kind = (series, "floating") if is_numeric else (series.map(str, "ignore"), "string")
+    if kind.startswith("timedelta"):
+        series, kind = pd.to_timedelta(series).dt.total_seconds(), "floating"
     if kind in _NUMERIC_KINDS or (kind != "string" and series.isna().all()):
-        values = series.astype("float64") if series.dtype != object else series
-        numbers = np.array(values.to_numpy(np.float64, na_value=np.nan))
-        numbers[~np.isfinite(numbers)] = np.nan
-        return Variable(name), numbers
+        values = series.mask(series.isna(), np.nan) if series.dtype == object else series
+        numbers = values.astype("float64").to_numpy(np.float64, na_value=np.nan)
+        return Variable(name), np.where(np.isfinite(numbers), numbers, np.nan)
     if kind in ("datetime64", "datetime", "date"):
-        moments = pd.to_datetime(series).dt.tz_localize(None)
+        is_mixed = series.dtype == object  # Its time zones may differ.
+        moments = pd.to_datetime(series, utc=is_mixed).dt.tz_localize(None)
         seconds = (moments - pd.Timestamp(EPOCH)).dt.total_seconds().to_numpy(np.float64)
         if (seconds % DAY > 0).any():
             return Variable(name, format=FormatName("DATETIME", 19)), seconds
         return Variable(name, format=FormatName("YYMMDD", 10)), seconds / DAY
-    codes, distinct = pd.factorize(
-        series.map(str, na_action="ignore") if kind == "mixed" else series
-    )
+    codes, distinct = pd.factorize(series)
     texts = [*(str(value).rstrip(" ") for value in distinct), ""]  # A missing value's code is -1.
     return text_variable(name, texts), text_column(texts)[codes]
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from pydiscrim.data import dates
 from pydiscrim.data.dataset import FormatName, Value
-from pydiscrim.data.formats import Formats, ValueLabels
+from pydiscrim.data.formats import Formats, ValueLabels, ValueRange
 from pydiscrim.data.missing import MISSING, special
 from pydiscrim.diagnostics import ScriptError, Span
 
@@ -116,13 +116,14 @@ def reader(name: FormatName, formats: Formats, at: Span | None) -> Reader:
 
 
 def _look_up(labels: ValueLabels, read: Reader, field: str) -> Value:
-    text = field.strip()
-    for entry in labels.ranges:
+    text = field.strip().upper() if labels.upcase else field.strip()
+
+    def holds(entry: ValueRange) -> bool:
         numeric = isinstance(entry.low, float) or isinstance(entry.high, float)
         try:
-            if entry.holds(read_number(text) if numeric else text):
-                return read(text if entry.label.upper() == "_SAME_" else entry.label)
+            return entry.holds(read_number(text) if numeric else text)
         except ValueError:
-            continue
-    unchanged = labels.other is None or labels.other.upper() == "_SAME_"
-    return read(text if unchanged else str(labels.other))
+            return False
+
+    label = next((entry.label for entry in labels.ranges if holds(entry)), labels.other)
+    return read(label if isinstance(label, str) and label.upper() != "_SAME_" else text)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydiscrim.data.dataset import Dataset
 from pydiscrim.data.files import Files, in_folder
+from pydiscrim.data.sashelp import SAMPLES, sample
 from pydiscrim.diagnostics import ScriptError, Span, did_you_mean
 
 WORK = "WORK"
@@ -33,6 +34,7 @@ class Libraries:
         self._fixed = {name.upper(): folder for name, folder in fixed.items()}
         self._assigned: dict[str, Path | None] = {}
         self._unusable: dict[Member, str] = {}
+        self._deleted: set[Member] = set()
         self._unnamed = 0
 
     def assign(self, library: str, folder: Path | None) -> None:
@@ -43,9 +45,10 @@ class Libraries:
         self._unnamed += 1
         return Member(WORK, f"DATA{self._unnamed}")
 
-    def spoil(self, member: Member, reason: str) -> None:
+    def spoil(self, member: Member, reason: str, *, deleted: bool = False) -> None:
         """Refuse to read a member until it is written again."""
         self._unusable[member] = reason
+        self._deleted = self._deleted | {member} if deleted else self._deleted - {member}
         self.in_memory.pop(member, None)
         self.latest = member
 
@@ -58,7 +61,7 @@ class Libraries:
 
     def is_known(self, member: Member) -> bool:
         """Whether it exists, or should have been written by now."""
-        return member in self._unusable or self.exists(member)
+        return member not in self._deleted if member in self._unusable else self.exists(member)
 
     def read(self, member: Member | None, at: Span | None) -> Dataset:
         member = member or self.latest
@@ -71,13 +74,13 @@ class Libraries:
         if member in self.in_memory:
             return self.in_memory[member]
         if member.library == "SASHELP":
-            from pydiscrim.data.sashelp import sample
-
             return sample(member.name, at)
         if path := self._file_of(member, at):
             return self.read_file(path, at).described(name=str(member))
         others = [other.name for other in self.in_memory if other.library == member.library]
         hint = did_you_mean(member.name, others)
+        if member.name in SAMPLES:
+            hint = hint or f"Did you mean SASHELP.{member.name}?"
         if member.library != WORK:
             hint = hint or f"Name its folder with --lib {member.library.lower()}=DIR or --data-dir."
         raise ScriptError(f"Data set {member} does not exist.", at, hint)

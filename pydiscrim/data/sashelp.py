@@ -6,7 +6,7 @@ from pydiscrim.data.dataset import Dataset, Variable
 from pydiscrim.data.informats import read_number
 from pydiscrim.diagnostics import ScriptError, Span
 
-_SAMPLES = {
+SAMPLES = {
     "IRIS": (
         Variable("Species", 10, "Iris Species"),
         Variable("SepalLength", label="Sepal Length (mm)"),
@@ -22,13 +22,13 @@ _SAMPLES = {
 
 
 def sample(name: str, at: Span | None) -> Dataset:
-    if name not in _SAMPLES:
+    if name not in SAMPLES:
         hint = "SASHELP.IRIS and SASHELP.FISH are built in."
         raise ScriptError(f"Data set SASHELP.{name} does not exist.", at, hint)
     lines = Path(__file__).with_name(f"{name.lower()}.csv").read_text("ascii").splitlines()
     fields = zip(*(line.split(",") for line in lines[1:]), strict=True)
     columns = (
         (variable, variable.column(texts if variable.is_text else list(map(read_number, texts))))
-        for variable, texts in zip(_SAMPLES[name], fields, strict=True)
+        for variable, texts in zip(SAMPLES[name], fields, strict=True)
     )
     return Dataset.of(columns, f"SASHELP.{name}")

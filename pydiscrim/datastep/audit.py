@@ -10,7 +10,7 @@ from pydiscrim.data.missing import MISSING, special
 from pydiscrim.datastep.infile import InfileOptions
 from pydiscrim.diagnostics import ScriptError, Span, plural
 from pydiscrim.session import Session
-from pydiscrim.text import PASTED
+from pydiscrim.text import FILLER, PASTED
 
 if TYPE_CHECKING:
     from pydiscrim.datastep.reader import Item
@@ -59,6 +59,12 @@ class Audit:
         """Lines held `multiple` times the values that INPUT names."""
         self.rows += rows
         self._multiples.add(multiple)
+
+    def undivided(self, number: int, line: str) -> None:
+        """A line held one field. If it is the first, the delimiter may be wrong."""
+        if not self.rows and (hint := self._delimiter_hint(line)):
+            at = Span.of_line(self._name, number, line.replace(FILLER, ""))
+            self._session.log.warn("This whole line was read as one value.", at, hint)
 
     def lost(self, line: Span) -> None:
         message = "The data end in the middle of a row, which was left out."

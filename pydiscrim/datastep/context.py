@@ -62,16 +62,21 @@ class Context(Compiler):
     def call(self, call: Call) -> Code:
         if element := self._element(call):
             return element
-        match call.name.key, call.arguments:
-            case "DIM" | "HBOUND" | "LBOUND" as what, [Term() as name, *which]:
+        what = call.name.key.rstrip("123456789")
+        match what, call.arguments:
+            case "DIM" | "HBOUND" | "LBOUND", [Term() as name, *which]:
                 bounds = self.array(name).bounds
-                asked = which[0].text if which and isinstance(which[0], Constant) else "1"
+                asked = call.name.key.removeprefix(what) or "1"
+                if which:
+                    asked = which[0].text if isinstance(which[0], Constant) else ""
                 if asked not in [str(n + 1) for n in range(len(bounds))]:
-                    raise ScriptError(f"Array {name.text} has no such dimension.", call.span)
+                    raise ScriptError(
+                        f"{what} needs a constant from 1 to {len(bounds)}.", call.span
+                    )
                 bound = bounds[int(asked) - 1]
                 value = {"DIM": len(bound), "HBOUND": bound[-1], "LBOUND": bound[0]}[what]
                 return Code(f"({float(value)})", 0, "constant")
-            case "VNAME" | "VLABEL" as what, [Term() | Call() as target]:
+            case "VNAME" | "VLABEL", [Term() | Call() as target]:
                 return self.described(target, label=what == "VLABEL")
         return super().call(call)
 

@@ -204,6 +204,8 @@ class RowReader:
     def _flow(self, item: Item) -> bool:
         """The line is too short. Whether the next one was taken."""
         if self.options.ends_short:
+            if self._values == 1 and self._pointer > 0:
+                self.audit.undivided(self._number, self._line)
             self._pointer = len(self._line) + 1
             return False
         if self.options.stopover:

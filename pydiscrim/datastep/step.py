@@ -29,6 +29,8 @@ def run_data_step(
                 datasets = program.run()
                 for reader in program.readers:
                     reader.audit.report()
+                    if not (reader.origin.size or reader.origin.is_cards):
+                        session.log.warn(f"{reader.origin.name} is empty.", reader.audit.at)
             except ScriptError:
                 _write_lines(session, program)
                 raise

@@ -52,6 +52,7 @@ def find_function(name: str, at: Span) -> Function:
     if name.upper() == "SYSTEM":
         raise ScriptError("SYSTEM was refused: a script cannot run shell commands.", at)
     if name.upper() not in functions:
-        hint = did_you_mean(name, functions) or "If it is an array, it needs an ARRAY statement."
+        near = did_you_mean("LOG" if name.upper() == "LN" else name, functions)
+        hint = near or "If it is an array, it needs an ARRAY statement."
         raise ScriptError(f"pydiscrim has no function {name.upper()}.", at, hint)
     return functions[name.upper()]

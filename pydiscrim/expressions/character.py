@@ -13,6 +13,7 @@ from pydiscrim.data.missing import MISSING
 from pydiscrim.data.numbers import Best, Format
 from pydiscrim.diagnostics import ScriptError
 from pydiscrim.expressions.catalog import DEFAULT_LENGTH, SAME_LENGTH, Environment, Function
+from pydiscrim.expressions.numeric import choose
 from pydiscrim.expressions.operators import truth
 from pydiscrim.text import columns, cut, left, right, width
 
@@ -72,8 +73,7 @@ def _words(text: str, breaks: str = "", modifiers: str = "") -> list[str]:
 
 
 def _scan(text: str, count: float, breaks: str = "", modifiers: str = "") -> str:
-    words, place = _words(text, breaks, modifiers), _whole(count)
-    return words[place - (place > 0)] if 0 < abs(place) <= len(words) else ""
+    return str(choose(count, _words(text, breaks, modifiers), ""))
 
 
 def _compress(text: str, characters: str = "", modifiers: str = "") -> str:
@@ -177,12 +177,16 @@ FUNCTIONS = {
     "CATT": _long(lambda *values: "".join(as_text(v).rstrip(" ") for v in values), "a*"),
     "CATX": _long(_catx, "ta*"),
     "CHAR": Function(lambda text, place: substr(text, place, 1), "tn", 1),
+    "CHOOSEC": _long(lambda place, *texts: choose(place, texts, ""), "nt*"),
     "COALESCEC": _long(lambda *texts: next(filter(None, texts), ""), "s*"),
     "COMPBL": _same(lambda text: re.sub(" +", " ", text)),
     "COMPRESS": _same(_compress, "t|ts"),
     "DEQUOTE": _same(lambda text: re.sub(r"""^(['"])(.*?)\1.*""", r"\2", text)),
     "FIRST": Function(lambda text: text[:1], "t", 1),
     "IFC": _long(lambda condition, yes, no: yes if truth(condition) else no, "ntt"),
+    "KSUBSTR": _same(
+        lambda text, start, n=0: text[_whole(start) - 1 :][: _whole(n) or None], "tn|n"
+    ),
     "LEFT": _same(lambda text: left(text.lstrip(" "), width(text))),
     "LOWCASE": _same(str.lower),
     "PROPCASE": _same(lambda text: re.sub(r"[^ /(.\t-]+", lambda m: m[0].capitalize(), text)),
@@ -212,6 +216,7 @@ FUNCTIONS = {
     "INDEX": Function(_find, "tt"),
     "INDEXC": Function(lambda text, *sets: _first(text, "".join(sets).__contains__), "tt*"),
     "INDEXW": Function(_indexw, "tt|t"),
+    "KLENGTH": Function(lambda text: float(len(text) or 1), "s"),
     "LENGTH": Function(lambda text: float(width(text) or 1), "s"),
     "LENGTHC": Function(lambda text: float(width(text)), "t"),
     "LENGTHN": Function(lambda text: float(width(text)), "s"),

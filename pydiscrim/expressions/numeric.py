@@ -78,6 +78,11 @@ def _ordinal(rank: float, *values: float, reverse: bool) -> float:
     return present[int(rank) - 1] if 1 <= rank <= len(present) else MISSING
 
 
+def choose(place: float, values: Sequence[Any], missing: Any) -> Any:
+    """A negative place counts from the end."""
+    return values[int(place) - (place > 0)] if 1 <= abs(place) <= len(values) else missing
+
+
 def is_missing(value: Any) -> bool:
     return not value.strip(" ") if isinstance(value, str) else bool(value != value)
 
@@ -149,6 +154,7 @@ FUNCTIONS = {
     "LOG10": strict(math.log10),
     "LOG1PX": strict(math.log1p),
     "LOG2": strict(math.log2),
+    "LOGISTIC": _special("expit"),
     "MOD": strict(_mod, "nn"),
     "ROUND": strict(_round, "n|n"),
     "SIGN": strict(lambda x: x and x / abs(x)),
@@ -182,6 +188,7 @@ FUNCTIONS = {
     "IFN": strict(
         lambda c, yes, no, other=None: (other or no) if c != c else yes if c else no, "nnn|n"
     ),
+    "CHOOSEN": strict(lambda place, *values: choose(place, values, MISSING), "nn*"),
     "WHICHN": strict(lambda x, *values: values.index(x) + 1 if x in values else 0, "nn*"),
     # Distributions
     "PROBNORM": strict(_CUMULATIVE["NORM"]),
@@ -197,6 +204,7 @@ FUNCTIONS = {
     "BETAINV": _special("betaincinv", "nnn"),
     "GAMINV": _special("gammaincinv", "nn"),
     "CDF": strict(by_distribution("CDF", _CUMULATIVE), "sn*"),
+    "SDF": strict(lambda *given: 1 - by_distribution("SDF", _CUMULATIVE)(*given), "sn*"),
     "QUANTILE": strict(by_distribution("QUANTILE", _QUANTILE), "sn*"),
     "PDF": strict(by_distribution("PDF", _DENSITY), "sn*"),
 }

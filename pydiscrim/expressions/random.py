@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from pydiscrim.diagnostics import Log
@@ -41,9 +42,8 @@ class Stream:
         return self._twister
 
 
-def _table(source: random.Random, *chances: float) -> float:
-    weights = [*chances, max(1 - sum(chances), 0)]
-    return source.choices(range(1, len(weights) + 1), weights)[0]
+def _category(uniform: float, chances: Sequence[float]) -> float:
+    return 1.0 + sum(total < uniform for total in accumulate(chances))
 
 
 _LAWS: dict[str, Callable[..., float]] = {
@@ -53,7 +53,8 @@ _LAWS: dict[str, Callable[..., float]] = {
     "CHIS": lambda source, df: source.gammavariate(df / 2, 2),
     "EXPO": lambda source, scale=1: scale * source.expovariate(1),
     "INTE": lambda source, a, b=1: source.randint(*sorted((int(a), int(b)))),
-    "TABL": _table,
+    "T": lambda source, df: source.gauss() / math.sqrt(source.gammavariate(df / 2, 2) / df),
+    "TABL": lambda source, *chances: _category(source.random(), chances),
 }
 _rand = strict(by_distribution("RAND", _LAWS)).call
 
@@ -67,5 +68,6 @@ FUNCTIONS = {
     "UNIFORM": _drawn(Stream.uniform),
     "RANNOR": _drawn(Stream.normal),
     "NORMAL": _drawn(Stream.normal),
+    "RANTBL": _drawn(lambda stream, seed, *p: _category(stream.uniform(seed), p), "nn*"),
     "RAND": _drawn(lambda stream, *arguments: _rand(stream.twister(), *arguments), "s|n*"),
 }

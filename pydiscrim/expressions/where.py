@@ -21,7 +21,11 @@ class _WhereCompiler(Compiler):
         self.slots: dict[str, str] = {}
 
     def variable(self, name: Term) -> Code:
-        variable = find(name, self.dataset.variables, self.dataset.name)
+        try:
+            variable = find(name, self.dataset.variables, self.dataset.name)
+        except ScriptError as error:
+            error.hint += f" If it is a value, put it in quotes: '{name.text}'."
+            raise
         slot = self.slots.setdefault(variable.key, f"v{len(self.slots)}")
         return Code(slot, variable.length, "variable")
 

@@ -177,14 +177,17 @@ class Interpreter:
         """The lines are taken even if their step has failed, or they would be read as code."""
         cards = self._expander.cards(statement.span, four=statement.word.endswith("4"))
         lines = cards.lines
-        if row := cards.last_row:
-            if self.session.depart_from_sas():
-                lines = lines._replace(end=row.end)
-                message = "The semicolon is on the last row. It was read, but SAS would lose it."
-                hint = "Put it on a line of its own. If semicolons separate the values, use CARDS4."
-                self._log.warn(message, row, hint)
-            else:
-                self._log.record(f"The row on line {row.line} was lost to its semicolon.")
+        if (row := cards.first_row) and self.session.depart_from_sas():
+            lines = lines._replace(start=row.start)
+            message = (
+                f"This row is on the line of {statement.word}. It was read; SAS would lose it."
+            )
+            self._log.warn(message, row, "Move it to a line of its own.")
+        if (row := cards.last_row) and self.session.depart_from_sas():
+            lines = lines._replace(end=row.end)
+            message = "The semicolon is on the last row. It was read, but SAS would lose it."
+            hint = "Put it on a line of its own. If semicolons separate the values, use CARDS4."
+            self._log.warn(message, row, hint)
         self._log.echo(lines, hidden=True)
         if not self._step or self._step.name != "DATA":
             hint = (

@@ -8,7 +8,7 @@ from pydiscrim.interpreter.ods import OdsStatements
 from pydiscrim.session import LINE_SIZES, PAGE_SIZES, Session, refuse_devices
 from pydiscrim.session.datasets import member_of
 from pydiscrim.syntax.clauses import Term, parse_terms
-from pydiscrim.syntax.options import repair
+from pydiscrim.syntax.options import repair, warn_not_shown
 from pydiscrim.syntax.statement import Statement, unquote
 
 _IGNORED = re.compile(r"(SYMBOL|AXIS|LEGEND|PATTERN)\d*|GOPTIONS?|PAGE|SKIP|DM|RESETLINE|SASFILE")
@@ -17,7 +17,9 @@ _STRING = re.compile(r"""(=\s*)?((?:'[^']*')+|(?:"[^"]*")+)""")
 _ONLY_STYLES = re.compile(r"(\s*\w+\s*=\s*[\w.]+)+\s*")
 _SWITCHES = {"DATE": "date", "NUMBER": "number", "CENTER": "center", "CENTRE": "center"}
 _VALUED = "LINESIZE LS PAGESIZE PS PAGENO OBS FIRSTOBS VALIDVARNAME _LAST_".split()
-# Options that would change what is read or computed. Any other changes only what is shown.
+_NOT_SHOWN = ("NOBYLINE", "NOLABEL", "MISSING")
+_ENGINES = ("XLSX", "EXCEL", "PCFILES", "XPORT", "SPSS", "ODBC")
+# Options that would change what is read or computed. Any other is about the session's look.
 _REFUSED = ("YEARCUTOFF", "SORTSEQ", "INVALIDDATA", "USER", "NOREPLACE", "DATESTYLE")
 
 
@@ -60,7 +62,9 @@ class Globals:
         for term in parse_terms(statement.rest):
             if term.key in _REFUSED:
                 raise ScriptError(f"The option {term.key} is not supported.", term.span)
-            if term.value:
+            if term.key in _NOT_SHOWN:
+                warn_not_shown(term.key, term.span, self._session.log)
+            elif term.value:
                 # SAS has hundreds of options, so only a long name is taken to be misspelt.
                 legal = [name for name in _VALUED if len(name) > 7 or name == term.key]
                 self._set(repair(term.text, legal, term.span, self._session.log), term.value)
@@ -97,6 +101,9 @@ class Globals:
 
     def _libname(self, statement: Statement) -> None:
         name, *terms = parse_terms(statement.rest) or [Term("symbol", ";", statement.span)]
+        if terms and terms[0].kind == "word" and terms[0].key in _ENGINES:
+            message = f"The {terms[0].key} engine is not supported."
+            self._session.log.warn(message, terms[0].span, "For a workbook, use PROC IMPORT.")
         terms = [
             inner
             for term in terms

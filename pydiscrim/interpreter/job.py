@@ -36,6 +36,8 @@ class Job:
         ods.destinations = [one for one in (listing, collector if keep else None) if one]
         self.sources, self.items = list(sources), collector.items
         for source in sources:
+            if not source.text.strip():
+                self.log.warn(f"{source.name} is empty.", None, "Has it been saved?")
             self._interpreter.run(source)
         if listing:
             listing.close()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from pydiscrim.data.library import Member
+from pydiscrim.data.library import WORK, Libraries, Member
 from pydiscrim.diagnostics import ScriptError, Span
 from pydiscrim.session import Session
 from pydiscrim.syntax.statement import QUOTED, Statement
@@ -43,9 +43,9 @@ _MORE_OUTPUTS = {
     "FASTCLUS": rf"\bmean\s*=\s*{_NAME}",
     "IML": rf"(?:^|\bthen|\belse)\s*(?:create|edit)\s+{_NAME}",
     "SQL": rf"^\s*(?:{_SQL_WRITES})\s+{_NAME}",
-    "DATASETS": r"^\s*(?:delete|change|exchange|modify)((?:[\s=]+\w+)+)",
-    "DELETE": r"\bdata\s*=((?:\s*[\w.]+)+)",
+    "DATASETS": r"^\s*(?:change|exchange|modify)((?:[\s=]+\w+)+)",
 }
+_DELETED = {"DATASETS": r"^\s*delete((?:\s+\w+)+)", "DELETE": r"\bdata\s*=((?:\s*[\w.]+)+)"}
 
 
 def skip(session: Session, name: str, header: Statement) -> None:
@@ -80,33 +80,46 @@ def spoil_outputs(
     skipped: bool,
 ) -> None:
     """Mark what the step would have written. It may hold any syntax, so it is not parsed."""
+    step = "the DATA step" if name == "DATA" else f"PROC {name}"
+    reason = f"{step} at {header.span.place}, which writes it, "
+    reason += "was skipped" if skipped else "failed"
+    for statement in statements:
+        for symbol in _symbols_set(name, statement.text):
+            session.symbols.spoil(symbol, reason)
+    libraries, latest = session.libraries, session.libraries.latest
     texts = [re.sub(QUOTED, "''", statement.text) for statement in (header, *statements)]
+    deleted = _members(_DELETED.get(name, "(?!)"), texts)
+    if name == "DATASETS" and re.search(r"(?i)\bkill\b", texts[0]):
+        deleted = [member for member in libraries.in_memory if member.library == WORK]
+    for member in _written(libraries, name, texts):
+        libraries.spoil(member, reason)
+    for member in deleted:
+        libraries.spoil(member, reason.replace("writes", "deletes"), deleted=True)
+    if name in _DELETED:
+        libraries.latest = latest
+
+
+def _symbols_set(name: str, text: str) -> list[str]:
+    into = re.findall(r"(?is)\binto\s*(:.*?)\bfrom\b", text) if name == "SQL" else []
+    put = re.findall(r"""(?i)\bsymputx?\s*\(\s*['"](\w+)['"]\s*,""", text)
+    return [*re.findall(r":\s*(\w+)", " ".join(into)), *put]
+
+
+def _members(pattern: str, texts: Sequence[str]) -> list[Member]:
+    found = (part for text in texts for part in re.findall(pattern, text, re.IGNORECASE))
+    return list(map(Member.parse, re.findall(r"[\w.]+", " ".join(found))))
+
+
+def _written(libraries: Libraries, name: str, texts: Sequence[str]) -> list[Member]:
     if name == "DATA":
         text = texts[0]
         while (bare := re.sub(r"\([^()]*\)", " ", text)) != text:
             text = bare
         texts = [text]
-    patterns = [_OUTPUT] * (name not in ("DATA", "IML", "SQL")) + [_MORE_OUTPUTS.get(name, "(?!)")]
-    found = [
-        part
-        for text in texts
-        for pattern in patterns
-        for part in re.findall(pattern, text, re.IGNORECASE)
-    ]
-    libraries, names = session.libraries, re.findall(r"[\w.]+", " ".join(found))
-    members = [Member.parse(written) for written in names if written.upper() != "_NULL_"]
+    members = [] if name in ("DATA", "IML", "SQL") else _members(_OUTPUT, texts)
+    members += _members(_MORE_OUTPUTS.get(name, "(?!)"), texts)
     if name == "SORT" and not members:  # It sorts in place.
-        named = re.search(rf"\bdata\s*=\s*{_NAME}", texts[0], re.IGNORECASE)
-        members = [Member.parse(named[1])] if named else list(filter(None, [libraries.latest]))
-    elif not names and (name in _ALWAYS_WRITE or name == "DATA"):
-        members = [libraries.unnamed()]
-
-    step = "the DATA step" if name == "DATA" else f"PROC {name}"
-    reason = (
-        f"{step} at {header.span.place}, which writes it, {'was skipped' if skipped else 'failed'}"
-    )
-    latest = libraries.latest
-    for member in members:
-        libraries.spoil(member, reason)
-    if name in ("DATASETS", "DELETE"):
-        libraries.latest = latest
+        return _members(rf"\bdata\s*=\s*{_NAME}", texts[:1]) or [*filter(None, [libraries.latest])]
+    if not members and name in (*_ALWAYS_WRITE, "DATA"):
+        return [libraries.unnamed()]
+    return [member for member in members if member.name != "_NULL_"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pydiscrim.diagnostics import ScriptError, Span
+from pydiscrim.diagnostics import ScriptError, Span, listed
 from pydiscrim.output.ods import ALL, Collector, Selection, as_dataset
 from pydiscrim.session import Session
 from pydiscrim.session.datasets import member_of, save_dataset
@@ -43,7 +43,9 @@ class OdsStatements:
 
     def _choose(self, terms: Sequence[Term], *, excludes: bool) -> None:
         names = {_table_name(term) for term in terms}
-        if names in ({ALL}, {"NONE"}):
+        if condition := next((term for term in terms if term.condition), None):
+            self._session.log.warn("WHERE= is not supported, so all is shown.", condition.span)
+        elif names in ({ALL}, {"NONE"}):
             self._ods.selection = Selection([ALL] if (ALL in names) == excludes else [])
         else:
             persists = any(inner.key == "PERSIST" for term in terms for inner in term.inner or ())
@@ -84,6 +86,11 @@ class OdsStatements:
         """Write the data sets that ODS OUTPUT asked for."""
         session, captured, requests = self._session, self._ods.captured, self._requests
         self._requests = {}
+        names, excludes, persists = self._ods.selection
+        made = sorted(self._ods.made)
+        if made and not (excludes or persists or any(name.upper() in names for name in made)):
+            message = f"ODS SELECT names {listed(sorted(names))}, but the step made no such table."
+            session.log.warn(message, at, f"Its tables are {listed(made, 40)}.")
         self._ods.end_procedure()
         for name, term in requests.items():
             if succeeded and captured[name]:

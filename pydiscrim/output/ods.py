@@ -49,6 +49,7 @@ class Ods:
         self.procedure_titles = True
         self.wants_plots = False
         self.captured: dict[str, list[Placed]] = {}  # The tables that ODS OUTPUT asks for.
+        self.made: set[str] = set()  # The names of what this procedure has offered.
         self._page = Page(0, 0, "", False, (), (), (), "")
 
     def begin(self, procedure: str, *, announced: bool = True) -> None:
@@ -74,6 +75,7 @@ class Ods:
 
     def show(self, *items: Item) -> None:
         for item in items:
+            self.made.add(item.name)
             if isinstance(item, Table) and item.name.upper() in self.captured:
                 self.captured[item.name.upper()].append(Placed(item, self._page))
             if self.selection.allows(item.name):
@@ -81,7 +83,7 @@ class Ods:
                     destination.submit(item, self._page)
 
     def end_procedure(self) -> None:
-        self.captured = {}
+        self.captured, self.made = {}, set()
         if not self.selection.persists:
             self.selection = Selection()
 

@@ -40,6 +40,8 @@ def run(step: Step, options: PrintOptions) -> None:
     hidden = {*identifiers, *step.by(dataset).variables}
     others = [variable for variable in dataset.variables.values() if variable not in hidden]
     shown = [*identifiers, *(step.variables("VAR", dataset) if step.last("VAR") else others)]
+    summed = step.variables("SUM", dataset, numeric=True)
+    shown += [variable for variable in summed if variable not in shown]
     stubs = len(identifiers)
     if not identifiers and not options.noobs:
         shown, stubs = [Variable("Obs", label=options.obs), *shown], -1
@@ -48,14 +50,20 @@ def run(step: Step, options: PrintOptions) -> None:
         if not rows.size:
             step.log.record(f"No observations in data set {dataset.name}.")
             continue
+        notes = [f"{options.n}{rows.size}"] if options.n else []
+        notes += [_total(step, variable, group.dataset) for variable in summed]
         columns = [
             _column(step, options, variable, rows, key, is_obs=stubs < place == 0)
             for place, (variable, key) in enumerate(zip(shown, rows.variables, strict=True))
         ]
         columns[: abs(stubs)] = [column._replace(role="stub") for column in columns[: abs(stubs)]]
-        notes = [f"{options.n}{rows.size}"] if options.n else []
         step.ods.by_group(group.line, group.values, new_page=not number)
         step.ods.show(Table("Print", [], columns, rows, style="data", notes=notes))
+
+
+def _total(step: Step, variable: Variable, dataset: Dataset) -> str:
+    total = sum(float(np.nansum(batch[variable.key])) for batch in dataset.batches())
+    return f"Sum of {variable.name} = {step.session.formats.of(variable).text(total).strip()}"
 
 
 def _chosen(dataset: Dataset, shown: Sequence[Variable], *, has_obs: bool) -> Dataset:
@@ -119,6 +127,7 @@ def _fitting(numbers: Values) -> Format:
 STATEMENTS = {
     "VAR": "The variables to show; by default all.",
     "ID": "Variables that replace the row number.",
+    "SUM": "Variables whose sums are shown under each table.",
     "BY": BY_HELP,
 }
-PROCEDURE = Procedure(PrintOptions, STATEMENTS, run, ("SUM", "SUMBY", "PAGEBY"), announced=False)
+PROCEDURE = Procedure(PrintOptions, STATEMENTS, run, ("SUMBY", "PAGEBY"), announced=False)

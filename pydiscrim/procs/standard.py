@@ -8,7 +8,7 @@ from pydiscrim.data.dataset import Values, Variable
 from pydiscrim.data.numbers import Fixed
 from pydiscrim.output.table import Column, Table
 from pydiscrim.procs.common.rescaling import STATEMENTS, RescalingOptions, rescale
-from pydiscrim.procs.step import Procedure, Step
+from pydiscrim.procs.step import Group, Procedure, Step
 from pydiscrim.stats.summaries import Summary, location_and_scale
 from pydiscrim.syntax.options import flag, option
 
@@ -22,7 +22,7 @@ class StandardOptions(RescalingOptions):
 
 
 def run(step: Step, options: StandardOptions) -> None:
-    def change(values: Values, summary: Summary) -> Values:
+    def change(_: Variable, values: Values, summary: Summary) -> Values:
         own_mean, deviation = location_and_scale(summary, "STD", options.vardef)
         mean = own_mean if options.mean is None else options.mean
         if options.std is not None:
@@ -31,7 +31,7 @@ def run(step: Step, options: StandardOptions) -> None:
             values = values - own_mean + mean
         return np.where(np.isnan(values), mean, values) if options.replace else values
 
-    def describe(variables: Sequence[Variable], summaries: Sequence[Summary]) -> Table:
+    def describe(_: Group, variables: Sequence[Variable], summaries: Sequence[Summary]) -> None:
         figures = np.array([location_and_scale(s, "STD", options.vardef) for s in summaries])
         columns = [
             Column("Name", "Name", role="stub").of(variable.name for variable in variables),
@@ -39,9 +39,10 @@ def run(step: Step, options: StandardOptions) -> None:
             Column("StdDev", "Standard Deviation", Fixed(12, 6)).of(figures[:, 1, 0]),
             Column("N", "N", Fixed(8)).of(summary.n[0] for summary in summaries),
         ]
-        return Table.of("Standard", [], columns)
+        if options.print:
+            step.ods.show(Table.of("Standard", [], columns))
 
-    rescale(step, options, change, describe if options.print else None)
+    rescale(step, options, change, describe)
 
 
 PROCEDURE = Procedure(StandardOptions, STATEMENTS, run)

@@ -1,16 +1,19 @@
 """PROC STDIZE: subtract a measure of location, and divide by one of scale."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pydiscrim.data.dataset import Values, Variable
+from pydiscrim.data.dataset import Dataset, Values, Variable, map_distinct, text_column
 from pydiscrim.data.numbers import Fixed
+from pydiscrim.diagnostics import ScriptError, listed
 from pydiscrim.output.table import Column, Table
 from pydiscrim.procs.common.rescaling import STATEMENTS, RescalingOptions, rescale
-from pydiscrim.procs.step import Procedure, Step
-from pydiscrim.stats.summaries import Method, Summary, location_and_scale
-from pydiscrim.syntax.options import flag, option
+from pydiscrim.procs.step import Group, Procedure, Step, require_numbers
+from pydiscrim.stats.summaries import Summary, location_and_scale
+from pydiscrim.syntax.clauses import Term
+from pydiscrim.syntax.lists import find
+from pydiscrim.syntax.options import DatasetRef, flag, option, repair
 
 _MEASURES = {
     "STD": ("mean", "standard deviation"),
@@ -28,7 +31,10 @@ _MEASURES = {
 
 
 class StdizeOptions(RescalingOptions):
-    method: Method = option("STD", "The measures of location and scale.")
+    method: Term | None = option(
+        None, f"{', '.join(_MEASURES)}; STD is the default. IN(name) reads an OUTSTAT= data set."
+    )
+    outstat: DatasetRef | None = option(None, "Write the locations and scales.")
     add: float = option(0, "A number to add at the end.")
     mult: float = option(1, "A number to multiply by, before ADD=.")
     replace: bool = flag("Put the location in place of each missing value.")
@@ -37,32 +43,68 @@ class StdizeOptions(RescalingOptions):
     pstat: bool = flag("Show the locations and scales.")
 
 
+Measure = Callable[[Variable, Summary], tuple[Values, Values]]
+
+
 def run(step: Step, options: StdizeOptions) -> None:
-    def change(values: Values, summary: Summary) -> Values:
-        location, scale = location_and_scale(summary, options.method, options.vardef)
+    title, measure = _measure(step, options)
+    statistics: list[Dataset] = []
+
+    def change(variable: Variable, values: Values, summary: Summary) -> Values:
+        location, scale = measure(variable, summary)
         if options.replace or options.reponly or options.missing is not None:
             filler = location if options.missing is None else options.missing
             values = np.where(np.isnan(values), filler, values)
         if options.reponly:
             return values
-        return np.asarray(
-            (values - location) / (scale if abs(scale) > 0 else 1) * options.mult + options.add
-        )
+        standardized = (values - location) / (scale if abs(scale) > 0 else 1)
+        return np.asarray(standardized * options.mult + options.add)
 
-    def describe(variables: Sequence[Variable], summaries: Sequence[Summary]) -> Table:
-        figures = np.array(
-            [location_and_scale(s, options.method, options.vardef) for s in summaries]
-        )
+    def describe(group: Group, variables: Sequence[Variable], summaries: Sequence[Summary]) -> None:
+        pairs = zip(variables, summaries, strict=True)
+        figures = np.array([np.concatenate([*measure(v, s), s.n]) for v, s in pairs])
+        kinds = (Variable("_TYPE_", 8), text_column(["LOCATION", "SCALE", "N"]))
+        rows = Dataset.of([kinds, *zip(variables, figures, strict=True)])
+        statistics.append(rows.with_constants(group.values))
         columns = [
             Column("Name", "Name", role="stub").of(variable.name for variable in variables),
-            Column("Location", "Location", Fixed(12, 6)).of(figures[:, 0, 0]),
-            Column("Scale", "Scale", Fixed(12, 6)).of(figures[:, 1, 0]),
-            Column("N", "N", Fixed(8)).of(summary.n[0] for summary in summaries),
+            Column("Location", "Location", Fixed(12, 6)).of(figures[:, 0]),
+            Column("Scale", "Scale", Fixed(12, 6)).of(figures[:, 1]),
+            Column("N", "N", Fixed(8)).of(figures[:, 2]),
         ]
-        measures = "Location = {}     Scale = {}".format(*_MEASURES[options.method])
-        return Table.of("Statistics", ["Location and Scale Measures", measures], columns)
+        if options.pstat:
+            step.ods.show(Table.of("Statistics", ["Location and Scale Measures", title], columns))
 
-    rescale(step, options, change, describe if options.pstat else None)
+    rescale(step, options, change, describe)
+    if options.outstat:
+        step.save(options.outstat, Dataset.united(statistics))
+
+
+def _measure(step: Step, options: StdizeOptions) -> tuple[str, Measure]:
+    term = options.method or Term("word", "STD", step.at)
+    if term.key == "IN" and term.inner:
+        return "Location = input     Scale = input", _saved(step, term.inner[0])
+    if (method := repair(term.text, _MEASURES, term.span, step.log)) is None:
+        hint = f"Use {listed([*_MEASURES, 'IN(name)'], 20, 'or')}."
+        raise ScriptError(f"METHOD={term.text} is not supported.", term.span, hint)
+    title = "Location = {}     Scale = {}".format(*_MEASURES[method])
+    return title, lambda _, summary: location_and_scale(summary, method, options.vardef)
+
+
+def _saved(step: Step, name: Term) -> Measure:
+    dataset = step.input(name, filtered=False)
+    whole = dataset.whole()
+    kinds = map_distinct(lambda kind: str(kind).upper(), whole.get("_TYPE_", text_column([])))
+    location, scale = (np.flatnonzero(kinds == kind) for kind in ("LOCATION", "SCALE"))
+    if not len(location) == len(scale) == 1:
+        raise ScriptError(f"{dataset.name} needs one LOCATION row and one SCALE row.", name.span)
+
+    def measure(variable: Variable, _: Summary) -> tuple[Values, Values]:
+        saved = find(Term("word", variable.name, name.span), dataset.variables, dataset.name)
+        require_numbers([saved], "METHOD=IN", name.span)
+        return whole[saved.key][location], whole[saved.key][scale]
+
+    return measure
 
 
 PROCEDURE = Procedure(StdizeOptions, STATEMENTS, run)

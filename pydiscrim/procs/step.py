@@ -18,13 +18,13 @@ from pydiscrim.data.dataset import (
 )
 from pydiscrim.data.levels import Grouping
 from pydiscrim.data.order import By, starts
-from pydiscrim.diagnostics import ScriptError, Span
+from pydiscrim.diagnostics import ScriptError, Span, listed
 from pydiscrim.session import Session
 from pydiscrim.session.attributes import attributes_in, formatted, read_by
 from pydiscrim.session.datasets import open_dataset, save_dataset, where_conditions
 from pydiscrim.syntax.clauses import Term, parse_terms
 from pydiscrim.syntax.lists import resolve
-from pydiscrim.syntax.options import DatasetRef, Options, option, repair
+from pydiscrim.syntax.options import DatasetRef, Options, option, repair, warn_not_shown
 from pydiscrim.syntax.statement import Statement
 
 ATTRIBUTE_STATEMENTS = ("LABEL", "FORMAT", "ATTRIB")
@@ -94,20 +94,13 @@ class Step:
         legal = {*procedure.statements, *procedure.not_shown, *ATTRIBUTE_STATEMENTS, "WHERE"}
         for statement in statements:
             word = _ALIASES.get(statement.word, "")
-            keyword = (
-                word
-                if word in legal
-                else repair(statement.word, legal, statement.word_span, self.log)
-            )
+            at = statement.word_span
+            keyword = word if word in legal else repair(statement.word, legal, at, self.log)
             if keyword is None:
-                hint = f"Its statements are {', '.join(procedure.statements)}." * bool(
-                    procedure.statements
-                )
-                message = f"PROC {name} has no such statement in pydiscrim."
-                raise ScriptError(message, statement.word_span, hint)
+                message = f"This is not a statement of PROC {name} in pydiscrim."
+                raise ScriptError(message, at, _where_it_belongs(statement, procedure))
             if keyword in procedure.not_shown:
-                message = f"{keyword} is not supported and was ignored. No number changes."
-                self.log.warn(message, statement.word_span)
+                warn_not_shown(keyword, at, self.log)
             self.in_order.append((keyword, statement))
 
     def statements(self, keyword: str) -> list[Statement]:
@@ -214,6 +207,16 @@ class Step:
 
     def save(self, name: Term | None, dataset: Dataset) -> None:
         save_dataset(self.session, name, dataset, self.at)
+
+
+def _where_it_belongs(statement: Statement, procedure: Procedure) -> str:
+    if statement.word.lower() in procedure.options.declared:
+        return f"{statement.word} is an option. Move it before the semicolon of the PROC statement."
+    if statement.word == "IF":
+        return "To choose rows here, use WHERE."
+    if statement.next_character == "=":
+        return "New variables are made in a DATA step."
+    return f"Its statements are {listed([*procedure.statements, 'WHERE'], 20)}."
 
 
 def require_numbers(variables: Sequence[Variable], role: str, at: Span) -> None:

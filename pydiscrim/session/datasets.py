@@ -146,9 +146,9 @@ def save_dataset(session: Session, term: Term | None, dataset: Dataset, at: Span
         return
     named = term and term.key != "_DATA_"
     member = member_of(term) if term and named else session.libraries.unnamed()
-    session.libraries.write(
-        member, prepare_output(session, term, dataset), term.span if term else at
-    )
+    dataset = prepare_output(session, term, dataset)
+    session.libraries.write(member, dataset, term.span if term else at)
+    session.symbols.set("SYSNOBS", str(dataset.size), 0)
     session.symbols.set("SYSLAST", str(member), 0)
 
 

@@ -10,6 +10,7 @@ _CODE = (
     r"\s*(?:[%*]|/\*|(?:run|quit|proc|data|title\d*|footnote\d*|g?options?|ods|libname|filename"
     r"|symbol\d*|axis\d*|legend\d*|endsas)\b)"
 )
+_STRAY_ROW = re.compile(r"[ \t]*+((?=[^\n]*\d)[^\n;*]+)\n")
 _PASTED_END = re.compile(rf"^(?:\s*。|{_CODE}.*。|.*；)[^\S\n]*$", re.MULTILINE | re.IGNORECASE)
 
 
@@ -17,10 +18,16 @@ class Cards(NamedTuple):
     lines: Span
     last_row: Span | None  # A row that has the closing semicolon on it, which SAS loses.
     resume: int
+    first_row: Span | None = None  # And one on the line of the CARDS statement.
 
 
 def find_cards(source: Source, after: int, *, four: bool) -> Cards:
     """`after` is the end of the CARDS statement. The data start on the next line."""
+    row = _STRAY_ROW.match(source.text, after)
+    return _lines(source, after, four=four)._replace(first_row=row and Span(source, *row.span(1)))
+
+
+def _lines(source: Source, after: int, *, four: bool) -> Cards:
     text = source.text
     start = text.find("\n", after) + 1 or len(text)
     if four:

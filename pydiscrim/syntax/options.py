@@ -53,6 +53,10 @@ def repair(typed: str, legal: Collection[str], at: Span, log: Log) -> str | None
     return near[0]
 
 
+def warn_not_shown(keyword: str, at: Span, log: Log) -> None:
+    log.warn(f"{keyword} is not supported and was ignored. It changes only what is shown.", at)
+
+
 class Options:
     declared: ClassVar[dict[str, Option]] = {}
     # SAS's options that change only what is shown, or how fast. The first kind get a warning.
@@ -93,7 +97,7 @@ class Options:
                     f"{owner} has no option {term.key} in pydiscrim.", term.span, hint
                 )
             if key in self.not_shown:
-                log.warn(f"{key} is not supported and was ignored. No number changes.", term.span)
+                warn_not_shown(key, term.span, log)
             elif key in names:
                 setattr(self, names[key], _value(term, self.declared[names[key]], log))
                 self.given[names[key]] = term.span

@@ -20,6 +20,16 @@ START_SYMBOLS = {
 }
 
 
+# Habits from other languages. A NUL marks where the parser stopped.
+_SLIPS = {
+    r"\^\0|\0\^": "Write a power as x**2.",
+    r"!\0=": "Write ^= or NE for not equal.",
+    r"=\0=": "One = compares two values.",
+    r"\0else\b": "Put a semicolon before ELSE.",
+    r"^\0=": "Leave out the =.",
+}
+
+
 @cache
 def parser(grammar: str, **options: Any) -> Lark:
     # The folder is inside an installed package, and beside it in a checkout.
@@ -78,8 +88,10 @@ def _syntax_error(statement: Statement, error: UnexpectedInput) -> ScriptError:
     assert found
     # A statement that fails on a later line than it began has usually run into the next one.
     ran_on = "\n" in text[:start].lstrip() or text[:start].rstrip(" \t").endswith("\n")
+    marked = f"{text[:start].strip()[-8:]}\0{text[start : start + 8]}"
+    cures = (cure for slip, cure in _SLIPS.items() if re.search(slip, marked, re.IGNORECASE))
     return ScriptError(
         f"Syntax error: {found[0]} was not expected here.",
         statement.locate(start, start + found.end()),
-        "Is a semicolon missing at the end of the line before?" if ran_on else "",
+        next(cures, "Is a semicolon missing at the end of the line before?" * ran_on),
     )

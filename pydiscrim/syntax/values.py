@@ -26,7 +26,7 @@ class Interval(NamedTuple):
 
 class Entry(NamedTuple):
     intervals: Sequence[Interval]
-    label: str
+    label: Bound
 
 
 class _Entries(Builder):
@@ -36,7 +36,7 @@ class _Entries(Builder):
         return entries
 
     def entry(self, children: list[Any]) -> Entry:
-        return Entry(children[:-1], self._bound(children[-1]).text)
+        return Entry(children[:-1], self._bound(children[-1]))
 
     def range(self, tokens: list[Token]) -> Interval:
         low, through, high = tokens[0], (tokens[1] or "").strip(), tokens[2] or tokens[0]

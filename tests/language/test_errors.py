@@ -35,6 +35,17 @@ MISTAKES = {
     "title 'open;\n": "quote is never closed",
     "proc print data=absent;": "WORK.ABSENT does not exist",
     "proc nothing;": "no procedure NOTHING",
+    f"{IRIS}; pool=test;": "POOL is an option",
+    f"{IRIS}; if PetalWidth > 1;": "use WHERE",
+    f"{IRIS}; class Species; priors=prop;": "Leave out the =",
+    f"{IRIS}; class Species; where Species ne Setosa;": "put it in quotes",
+    "proc print data=iris;": "Did you mean SASHELP.IRIS?",
+    "data a; y = x^2;": "x**2",
+    "data a; if x != 1;": "^= or NE",
+    "data a; if x == 1;": "One =",
+    "data a; if x then y = 1 else y = 2;": "semicolon before ELSE",
+    "data a; y = ln(2);": "Did you mean LOG?",
+    "%let k=1; proc sql; select 2 into :k from a; quit; data a; x = &k;": "because PROC SQL",
     # Guards
     "x 'ls';": "cannot run shell commands",
     "%sysexec ls;": "cannot run shell commands",
@@ -116,3 +127,8 @@ def test_a_chinese_script_gives_one_listing_however_it_was_saved(encoding):
     script = FIXTURES / "chinese_labels" / "script.sas"
     saved = write("a.sas", script.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert pydiscrim.run_file(saved).listing == pydiscrim.run_file(script).listing
+
+
+def test_a_selection_of_no_table_lists_the_tables():
+    result = pydiscrim.run(f"{IRIS}; class Species; ods select ErrorCount;")
+    assert "ErrorResub" in messages(result, "WARNING")

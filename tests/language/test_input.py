@@ -132,3 +132,13 @@ def test_the_bulk_reader_agrees_with_the_row_reader(style, changes):
         patch.setattr(inputs, "BULK_BYTES", 0)
         patch.setattr(bulk, "BLOCK_SIZE", 64)
         assert outcome() == by_row
+
+
+def test_a_row_on_the_line_of_cards_is_kept():
+    assert made("data a; input x; cards; 1\n2\n;") == [[1], [2]]
+    assert made("data a; input x; cards; /* 1 */\n2\n;") == [[2]]
+
+
+def test_a_line_that_the_delimiter_does_not_divide_gets_a_hint():
+    write("d.csv", "a;1;2\n")
+    assert "DLM=';'" in messages(attempt("data a; infile 'd.csv' dsd missover; input g $ x y;"))

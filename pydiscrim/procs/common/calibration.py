@@ -147,7 +147,7 @@ def _report_exclusions(step: Step, roles: Roles, dataset: Dataset, counts: Count
     gaps = {key[5:]: n for key, n in counts.items() if key.startswith("gaps ")}
     invalid = read - used - counts["incomplete"] - counts["unknown"]
     if not read:
-        hint = "Check the step that made it, and any WHERE condition."
+        hint = "Check the step that made it, and any WHERE: letter case counts in quotes."
         raise ScriptError(f"Data set {dataset.name} has no rows to analyse.", step.at, hint)
     if not used:
         empty = [variable for variable, n in gaps.items() if n == read]

@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pydiscrim.data.dataset import Dataset, Values, Variable, size_of
-from pydiscrim.output.table import Table
-from pydiscrim.procs.step import BY_HELP, InputOptions, Step
+from pydiscrim.procs.step import BY_HELP, Group, InputOptions, Step
 from pydiscrim.stats.summaries import Summary
 from pydiscrim.syntax.options import DatasetRef, option
 
@@ -31,8 +30,8 @@ class RescalingOptions(InputOptions):
 def rescale(
     step: Step,
     options: RescalingOptions,
-    change: Callable[[Values, Summary], Values],
-    describe: Callable[[Sequence[Variable], Sequence[Summary]], Table] | None,
+    change: Callable[[Variable, Values, Summary], Values],
+    describe: Callable[[Group, Sequence[Variable], Sequence[Summary]], None],
 ) -> None:
     dataset = step.input(options.data)
     masses = step.masses(dataset)
@@ -43,10 +42,10 @@ def rescale(
         frequency, weight = masses.frequencies(whole)[rows], masses.weights(whole)[rows]
         summaries = [Summary(whole[v.key][rows], None, 1, frequency, weight) for v in variables]
         for variable, summary in zip(variables, summaries, strict=True):
-            changed = change(whole[variable.key], summary)
+            changed = change(variable, whole[variable.key], summary)
             whole[variable.key] = np.where(np.isinf(changed), np.nan, changed)
         parts.append(Dataset.of((v, whole[key]) for key, v in dataset.variables.items()))
-        if describe and variables:
+        if variables:
             step.ods.by_group(group.line, group.values)
-            step.ods.show(describe(variables, summaries))
+            describe(group, variables, summaries)
     step.save(options.out, Dataset.stacked(list(dataset.variables.values()), parts))

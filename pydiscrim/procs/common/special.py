@@ -33,8 +33,8 @@ class Statistics:
 
     def __init__(self, step: Step, roles: Roles, dataset: Dataset) -> None:
         self.name = dataset.name
-        self._step, self._dataset = step, dataset
-        self._whole = whole = dataset.whole()
+        self._step = step
+        whole = dataset.whole()
         self.roles = roles._replace(variables=[v for v in roles.variables if v.key != _INTERCEPT])
         self._x = self.roles.matrix(whole).T
         codes, levels = roles.grouping.encode(whole[roles.grouping.variable.key], by_label=True)

@@ -35,7 +35,7 @@ class _Discrim:
         self._statistics = StatisticsWriter(roles, step.by(dataset).variables)
         sources = dict.fromkeys(("out", "outcross", "outd"), dataset)
         sources |= dict.fromkeys(("testout", "testoutd"), self._test.dataset) if self._test else {}
-        kept = [roles.grouping.variable, *roles.variables]
+        kept = [roles.grouping.variable, *roles.variables, *step.by(dataset).variables]
         self._outputs = {
             name: Extended(source, kept)
             for name, source in sources.items()

@@ -22,6 +22,7 @@ class TablesOptions(Options):
     fisher: bool = flag("Add Fisher's exact test of a 2 by 2 table.", "exact")
     noprint: bool = flag("Show the tests only.")
     out: DatasetRef | None = option(None, "Write COUNT and PERCENT for each cell.")
+    outpct: bool = flag("Add PCT_ROW and PCT_COL to OUT=.")
     not_shown = """
         AGREE ALL BINOMIAL CELLCHI2 CMH CROSSLIST DEVIATION MEASURES MISSPRINT RELRISK RISKDIFF
         TREND
@@ -46,10 +47,27 @@ class Counts:
     def dataset(self) -> Dataset:
         percents = np.where(self._valid, 100 * self._all / self.counts.sum(), np.nan)
         pairs = zip(self.factors, self._all_levels, strict=True)
-        return Dataset.of(
-            [
-                *((factor.variable, factor.values(codes)) for factor, codes in pairs),
-                (Variable("COUNT", label="Frequency Count"), self._all),
-                (Variable("PERCENT", label="Percent of Total Frequency"), percents),
+        columns = [
+            *((factor.variable, factor.values(codes)) for factor, codes in pairs),
+            (Variable("COUNT", label="Frequency Count"), self._all),
+            (Variable("PERCENT", label="Percent of Total Frequency"), percents),
+        ]
+        if self.options.outpct and len(self.factors) > 1:
+            *strata, rows, across = self._all_levels
+            columns += [
+                (
+                    Variable("PCT_ROW", label="Percent of Row Frequency"),
+                    self._within(*strata, rows),
+                ),
+                (
+                    Variable("PCT_COL", label="Percent of Column Frequency"),
+                    self._within(*strata, across),
+                ),
             ]
-        )
+        return Dataset.of(columns)
+
+    def _within(self, *levels: Values) -> Values:
+        """Each cell's percent of the cells that share these levels."""
+        margins = np.unique(np.array(levels), axis=1, return_inverse=True)[1].ravel()
+        totals = np.bincount(margins, self._all * self._valid)[margins]
+        return np.where(self._valid, 100 * self._all / totals, np.nan)

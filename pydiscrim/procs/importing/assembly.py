@@ -68,6 +68,7 @@ class _Table:
         self._codes: dict[int, dict[str, int]] = {
             i: {} for i in range(plan.width) if i not in self.plain
         }
+        self._delimiter = ""
         self._empty_rows = 0
         self._short_lines: list[int] = []
 
@@ -77,6 +78,7 @@ class _Table:
         if not isinstance(source, Delimited):
             self._add_rows([row for row in source if row.line >= line], is_last=True)
             return self.plain
+        self._delimiter = source.delimiter
 
         def attempt(pair: tuple[bytes, bytes]) -> tuple[bytes, bool, int, Part | None]:
             block, following = pair
@@ -148,13 +150,15 @@ class _Table:
     def dataset(self, marks: set[str], labels: set[int], absent: Sequence[str]) -> Dataset:
         request, header, raw = self._request, self._layout.header, self._store.dataset()
         self._report()
+        if not raw.size:
+            request.warn("there is a header, but no row of data")
         places = [
             i for i, name in enumerate(header) if name or i in self.plain or any(self._codes[i])
         ]
         made = (request.session.made_name(unguarded(header[i]) or f"VAR{i + 1}") for i in places)
         names = dict(zip(places, unique_names(made), strict=True))
         cells = {i: Cells(names[i], list(self._codes[i])) for i in places if i not in self.plain}
-        reader = ColumnReader(request, cells.values(), marks)
+        reader = ColumnReader(request, cells.values(), marks, self._delimiter)
         reader.note_missing(absent)
         coded = {i: reader.column(cells[i], is_text=i in labels) for i in cells}
         variables = {i: coded[i][0] if i in coded else Variable(names[i]) for i in places}

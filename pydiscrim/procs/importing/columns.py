@@ -61,7 +61,10 @@ def is_ambiguous(readings: Readings) -> bool:
 class ColumnReader:
     """The columns of one file share their decimal mark and their order of dates."""
 
-    def __init__(self, request: Request, columns: Collection[Cells], marks: set[str]) -> None:
+    def __init__(
+        self, request: Request, columns: Collection[Cells], marks: set[str], delimiter: str
+    ) -> None:
+        self._delimiter = delimiter
         self._request, settings = request, request.settings
         marks = marks | evidence([cells.numbers for cells in columns])
         self._marks = {settings.decimal} if settings.decimal else marks
@@ -95,11 +98,13 @@ class ColumnReader:
             return next(iter(readings.values()))
         if len(self._marks) == 1:
             return readings[next(iter(self._marks))]
-        example = next((cell for cell in cells.present if "," in cell), None)
+        # Where semicolons separate the values, a period often separates thousands.
+        doubtful = ",." if self._delimiter == ";" else ","
+        example = next((cell for cell in cells.present if set(cell) & set(doubtful)), None)
         if example and self._request.session.depart_from_sas():
             raise self._request.error(
-                f"{cells.name} has {example}, whose comma may mark decimals or thousands",
-                "Add decimal=','; for decimals, or decimal='.'; for thousands.",
+                f"{cells.name} has {example}, which may have decimals or thousands",
+                "Name the file's decimal mark: add decimal=','; or decimal='.';",
             )
         return readings["."]
 
@@ -120,7 +125,7 @@ class ColumnReader:
     def _texts(self, cells: Cells) -> list[str]:
         numbers = sum(map(spellings.is_number, cells.present))
         strays = [cell for cell in cells.present if not spellings.is_number(cell)]
-        if numbers > max(len(strays), 3) and not any(map(spellings.is_code, cells.present)):
+        if numbers > max(len(strays), 1) and not any(map(spellings.is_code, cells.present)):
             cause = (
                 f"also {listed([cell[:30] for cell in strays], 3)}"
                 if strays
@@ -132,10 +137,16 @@ class ColumnReader:
                     f"{cells.name} holds numbers, but {cause}, so it was read as text", hint
                 )
         # Beside EU and AS, NA is North America.
-        has_codes = any(re.fullmatch("[A-Z]{2}", cell) for cell in cells.present)
+        has_codes = any(re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM", cell) for cell in cells.present)
         absent = set(spellings.NOT_AVAILABLE).intersection(cells.distinct) - (
             {"NA"} if has_codes else set()
         )
         absent = absent if absent and self._request.session.depart_from_sas() else set()
         self.note_missing(absent)
-        return ["" if cell in absent or cell == "." else unguarded(cell) for cell in cells.distinct]
+        return ["" if cell in absent or cell == "." else _as_typed(cell) for cell in cells.distinct]
+
+
+def _as_typed(cell: str) -> str:
+    """Without what kept it from being misread: a guard, Excel's `="007"`, or a workbook's `e0`."""
+    wrapped = re.fullmatch(r'="([^"]*)"|(-?\d+\.\d{3})e0', cell)
+    return wrapped[1] or wrapped[2] or "" if wrapped else unguarded(cell)

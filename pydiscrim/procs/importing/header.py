@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from statistics import multimode
 from typing import NamedTuple
 
@@ -15,6 +15,13 @@ _TOTAL = re.compile(
 )
 
 
+_SPREAD = re.compile(
+    r"(s\.?d\.?|std?\.? ?dev\w*|std|variance|median|min(imum)?|max(imum)?|count|n"
+    r"|标准差|方差|中位数|最[大小]值)[:：]?",
+    re.IGNORECASE,
+)
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -22,6 +29,10 @@ class Row(NamedTuple):
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
+
+    @property
+    def label(self) -> str:
+        return next(filter(None, self.cells), "")
 
 
 class Layout(NamedTuple):
@@ -62,7 +73,7 @@ def find_layout(request: Request, head: Sequence[Row]) -> Layout:
     if header is not rows[0]:
         request.note(f"the header is on line {header.line}. What stands above it was skipped")
     below = [row for row in rows if row.line > header.line]
-    if len(below) > 1 and below[1] is start and _words(below[0], numeric) * 2 > len(numeric) > 0:
+    if len(below) > 1 and _gives_units(below, numeric):
         request.note(f"line {below[0].line} has words above the numbers, and was skipped")
         below.pop(0)
     return Layout(header.cells, below[0].line if below else header.line + 1, numeric)
@@ -71,6 +82,16 @@ def find_layout(request: Request, head: Sequence[Row]) -> Layout:
 def _words(row: Row, numeric: Sequence[int]) -> int:
     cells = (row.cells[place] for place in numeric if place < len(row.cells))
     return sum(not (is_missing(cell) or is_number(cell)) for cell in cells)
+
+
+def _gives_units(rows: Sequence[Row], numeric: Sequence[int]) -> bool:
+    """Whether the first row has words over the numbers, and is not like the rest."""
+    first, *others = rows
+    labels = {(i, cell) for i, cell in enumerate(first.cells) if cell and i not in numeric}
+    recurs = any(pair in labels for row in others for pair in enumerate(row.cells))
+    is_censored = any(re.match(r"[<>≤≥]=? ?[\d.]", cell) for cell in first.cells)
+    has_words = _words(first, numeric) > 0 and not any(map(is_number, first.cells))
+    return has_words and _is_data(others[0], numeric) and not (recurs or is_censored)
 
 
 def _is_data(row: Row, numeric: Sequence[int]) -> bool:
@@ -85,7 +106,7 @@ def _header(
     if 2 * most > width or (most and most + 1 == width and not above[0].cells[0]):
         fullest = [row for row in above if row.filled == most]
         header = fullest.pop()
-        while fullest and fullest[-1].line == header.line - 1:
+        while fullest and fullest[-1].line == header.line - 1 and fullest[-1].label[:2] != "# ":
             header = fullest.pop()
         return header
     if numeric and not _words(start, numeric):
@@ -103,8 +124,11 @@ def without_footer(request: Request, rows: list[Row], layout: Layout) -> list[Ro
     """Totals, and remarks that stand apart from the table or where numbers belong."""
     rows = [row for row in rows if row.filled]
     while len(rows) > 1:
-        last, label = rows[-1], next(filter(None, rows[-1].cells))
-        if _TOTAL.fullmatch(label) and sum(label in row.cells for row in rows) == 1:
+        last, label = rows[-1], rows[-1].label
+        # Alone, SD or N may be a class; under a total it is a statistic.
+        above = dropwhile(lambda row: _SPREAD.fullmatch(row.label), reversed(rows))
+        is_summary = _TOTAL.fullmatch(next(above, last).label)
+        if is_summary and sum(label in row.cells for row in rows) == 1:
             request.warn(
                 f"line {last.line} is headed {label}, so it is not a row of data and was left out"
             )

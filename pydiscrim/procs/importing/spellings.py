@@ -18,7 +18,7 @@ _CODE = re.compile(r"0\d+|\d{16,}")  # As a number it would lose digits.
 _PLAIN = {m: re.compile(rf"[-+]?(\d+[{m}]?\d*|[{m}]\d+)([eE][-+]?\d\d?)?", re.ASCII) for m in MARKS}
 _SPELT = {
     mark: re.compile(
-        rf"(?P<open>\()?(?P<sign>[-+]?)[$€£¥]? ?(?P<late>-?)"
+        rf"(?:[$€£¥] ?(?=\())?(?P<open>\()?(?P<sign>[-+]?)[$€£¥]? ?(?P<late>-?)"
         rf"(?P<whole>[1-9]\d{{0,2}}(?P<by>[{other} '’])\d{{3}}(?:(?P=by)\d{{3}})*|\d*)"
         rf"(?:[{mark}](?P<part>\d*))?(?P<power>[eE][-+]?\d+)? ?(?P<unit>[%$€£¥]?)(?(open)\))",
         re.ASCII,
@@ -59,6 +59,8 @@ def number(cell: str, mark: str) -> float | None:
     """Also with thousands separated, a currency, a percent sign, or brackets for a minus."""
     if (plain := plain_number(cell, mark)) is not None:
         return plain
+    if re.fullmatch("[$€£¥] *-", cell):  # The accountant's zero.
+        return 0.0
     parts = _SPELT[mark].fullmatch(cell.translate(PASTED))
     if not parts or not (parts["whole"] or parts["part"]):
         return None

@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from io import BytesIO
 from typing import Any
@@ -13,6 +14,10 @@ from pydiscrim.procs.importing.header import Row
 from pydiscrim.procs.importing.request import Request
 
 _CELLS = re.compile(r"\$?([A-Z]{1,3})\$?(\d*)(?::\$?([A-Z]{0,3})\$?(\d*))?", re.IGNORECASE)
+
+
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_sheet(request: Request) -> list[Row]:
@@ -31,38 +36,62 @@ def read_sheet(request: Request) -> list[Row]:
 
 def _new_rows(request: Request, content: bytes) -> Iterator[Row]:
     from openpyxl import load_workbook
+    from openpyxl.worksheet.cell_range import CellRange
 
     with closing(load_workbook(BytesIO(content), read_only=True, data_only=True)) as book:
         named = {name.casefold(): one.value for name, one in book.defined_names.items()}
         wanted = named.get(request.settings.range.casefold(), request.settings.range)
-        titles = [
-            s.title for s in sorted(book.worksheets, key=lambda s: s.sheet_state != "visible")
-        ]
-        title, rows, columns = _chosen(request, wanted, titles)
-        sheet: Any = book[title]
-        sheet.reset_dimensions()  # Some programs state them wrongly.
-        for line, cells in enumerate(sheet.iter_rows(), 1):
-            if line in rows:
-                yield from _row(line, [_text(c.value, c.number_format) for c in cells[columns]])
+        sheets: list[Any] = sorted(book.worksheets, key=lambda s: s.sheet_state != "visible")
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs state them wrongly.
+        filled = [s.title for s in sheets if any(map(any, s.iter_rows(values_only=True)))]
+        title, rows, columns = _chosen(request, wanted, filled or [sheets[0].title])
+        sheet = next(one for one in sheets if one.title == title)
+        with sheet._get_source() as source:  # A sheet that is streamed tells of neither of these.
+            xml = source.read()
+        if formula := _UNCOMPUTED.search(xml):
+            cure = "Open the workbook in a spreadsheet program, and save it."
+            raise request.error(f"the formula in {formula[1].decode()} has no value yet", cure)
+        merged = (CellRange(name.decode()) for name in _MERGED.findall(xml))
+        texts = ([_text(c.value, c.number_format) for c in cells] for cells in sheet.iter_rows())
+        spans = [(one.min_col - 1, one.min_row, one.max_row) for one in merged]
+        yield from _rows(texts, spans, rows, columns)
 
 
 def _old_rows(request: Request, content: bytes) -> Iterator[Row]:
     import pandas as pd
 
-    with pd.ExcelFile(BytesIO(content), "xlrd") as book:
+    with pd.ExcelFile(BytesIO(content), "xlrd", engine_kwargs={"formatting_info": True}) as file:
+        book: Any = file.book
+        filled = [sheet.name for sheet in book.sheets() if sheet.nrows]
         title, rows, columns = _chosen(
-            request, request.settings.range, list(map(str, book.sheet_names))
+            request, request.settings.range, filled or book.sheet_names()
         )
-        frame = pd.read_excel(book, title, header=None, dtype=object, na_filter=False)
-    for line, values in enumerate(frame.to_numpy().tolist(), 1):
-        if line in rows:
-            yield from _row(line, [_text(value, "") for value in values[columns]])
+        frame = pd.read_excel(file, title, header=None, dtype=object, na_filter=False)
+        merged = book.sheet_by_name(title).merged_cells
+    texts = ([_text(value, "") for value in values] for values in frame.to_numpy().tolist())
+    return _rows(texts, [(left, top + 1, end) for top, end, left, _ in merged], rows, columns)
 
 
-def _row(line: int, cells: list[str]) -> list[Row]:
-    while cells and not cells[-1]:
-        cells.pop()
-    return [Row(line, cells)] if cells else []
+def _rows(
+    texts: Iterable[list[str]], merged: Sequence[tuple[int, int, int]], rows: range, columns: slice
+) -> Iterator[Row]:
+    """A cell merged over several rows, given by column and first and last line, counts in each."""
+    starting = defaultdict(list)
+    for column, first, last in merged:
+        starting[first].append((column, last))
+    spread: dict[int, tuple[str, int]] = {}
+    for line, cells in enumerate(texts, 1):
+        for column, (text, last) in spread.items():
+            if line <= last and any(cells):
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        spread |= {c: ("".join(cells[c : c + 1]), last) for c, last in starting.get(line, ())}
+        cells = cells[columns]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and line in rows:
+            yield Row(line, cells)
 
 
 def _text(value: object, number_format: str | None) -> str:
@@ -89,7 +118,7 @@ def _chosen(request: Request, wanted: str, titles: Sequence[str]) -> tuple[str, 
     title = next((t for t in titles if t.strip().casefold() == sheet.strip().casefold()), None)
     if title is None:
         hint = did_you_mean(sheet, titles) or f"Its sheets are {listed(titles)}."
-        raise request.error(f"there is no sheet or range {sheet}", hint)
+        raise request.error(f"no sheet or range {sheet} holds data", hint)
     if not cells:
         return title, range(2**31), slice(None)
     if not (corners := _CELLS.fullmatch(cells)):

@@ -105,7 +105,8 @@ class _Evaluation:
     def _number(self, value: Operand) -> float:
         if isinstance(value, str):
             hint = "For decimals, use %SYSEVALF." if re.search(r"\d\.|\.\d", value) else ""
-            raise self._error(f"needs a number, but has {value or 'nothing'}", hint)
+            kind = "whole number" if self._whole else "number"
+            raise self._error(f"needs a {kind}, but has {value or 'nothing'}", hint)
         if not abs(value) < 1e308:
             raise self._error("overflows")
         return value

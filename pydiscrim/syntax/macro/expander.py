@@ -158,6 +158,8 @@ class Expander:
             if found is None:
                 known = (name for scope in self._symbols.scopes for name in scope)
                 hint = did_you_mean(match[1], known) or "In single quotes, & is plain text."
+                if reason := self._symbols.spoilt.get(match[1].upper()):
+                    hint = f"It has no value because {reason}."
                 self._log.warn(f"Macro variable {match[1].upper()} is not defined.", at, hint)
                 return match[0]
             rescan = rescan or "&" in found or "%" in found

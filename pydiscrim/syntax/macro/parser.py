@@ -142,8 +142,10 @@ class Parser(Scanner):
                 plain = "".join(node.text for node in argument if isinstance(node, Text)).strip()
                 if keyword or plain:
                     parameters[keyword or plain.upper()] = default if keyword else None
-        self._until(";")
+        options = " ".join(node.text for node in self._until(";")[0] if isinstance(node, Text))
         body = self._block("MEND", at)
+        if re.search(r"(?i)\bp(arm)?buff\b", options):
+            return Fault("PARMBUFF is not supported.", "Give the macro named parameters.", at)
         if not name:
             return Fault("%MACRO needs a name.", "", at)
         return Definition(name[1].upper(), parameters, body, at)

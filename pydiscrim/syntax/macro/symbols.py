@@ -10,6 +10,7 @@ LONGEST_VALUE = 65534
 class Symbols:
     def __init__(self) -> None:
         self.scopes: list[dict[str, str]] = [{}]
+        self.spoilt: dict[str, str] = {}  # Why a variable has no value.
 
     def get(self, name: str) -> str | None:
         key = name.upper()
@@ -29,6 +30,12 @@ class Symbols:
     def put(self, name: str, value: str) -> None:
         """As CALL SYMPUT: a new variable goes to the innermost table that is not empty."""
         self.set(name, value, max(i for i, scope in enumerate(self.scopes) if scope or not i))
+
+    def spoil(self, name: str, reason: str) -> None:
+        """Forget a value that a skipped or failed step would have replaced."""
+        self.spoilt[name.upper()] = reason
+        for scope in self.scopes:
+            scope.pop(name.upper(), None)
 
     def declare(self, name: str, *, local: bool) -> None:
         self.scopes[-1 if local else 0].setdefault(_key(name), "")
