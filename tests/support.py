@@ -11,6 +11,7 @@ import pydiscrim
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
+SAMPLES = ROOT / "tests" / "samples"
 SCRIPTS = sorted(FIXTURES.glob("*/script.sas"))
 IRIS = pd.read_csv(ROOT / "pydiscrim" / "data" / "iris.csv")
 

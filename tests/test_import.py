@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
-from support import attempt, messages, rows, write
+from support import SAMPLES, attempt, messages, rows, write
 
 import pydiscrim
 from pydiscrim.procs.importing import assembly, delimited
@@ -172,3 +172,8 @@ def test_a_formula_that_was_never_computed_is_an_error():
         book.active.append(row)
     book.save("d.xlsx")
     assert "formula in B2" in messages(imported("d.xlsx"), "ERROR")
+
+
+def test_an_old_workbook():
+    frame = imported(SAMPLES / "old.xls").datasets["a"]
+    assert rows(frame) == [["茶", 1.234, DAYS[0]], ["茶", 2, None]]

@@ -4,7 +4,7 @@ import shutil
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from support import FIXTURES, attempt, made, messages, rows, sample, write
+from support import FIXTURES, SAMPLES, attempt, made, messages, rows, sample, write
 
 import pydiscrim
 from pydiscrim.data import store
@@ -80,3 +80,13 @@ def test_data_beyond_the_memory_budget_give_the_same_results(monkeypatch):
     spooled = pydiscrim.run(script, {"d": sample()})
     assert spooled.listing == in_memory.listing
     assert rows(spooled.datasets["a"]) == rows(in_memory.datasets["a"])
+
+
+def test_a_sas7bdat_member_has_its_labels_and_formats():
+    """The sample was written by R's haven."""
+    result = pydiscrim.run("data a; set k.member(drop=pad);", libraries={"k": SAMPLES})
+    assert rows(result.datasets["a"]) == [
+        ["茶", 1.5, pd.Timestamp("2020-01-31")],
+        ["b", None, None],
+    ]
+    assert result.datasets["a"].attrs["labels"] == {"x": "Size (mm)"}
