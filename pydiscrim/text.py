@@ -53,8 +53,8 @@ def python_encoding(name: str) -> str:
 
 
 def plain_lines(text: str) -> str:
-    """Drop a byte order mark and a closing Ctrl-Z, and end every line with a line feed."""
-    return text.removeprefix("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    """Drop a byte order mark and any Ctrl-Z, and end every line with a line feed."""
+    return text.removeprefix("\ufeff").replace("\x1a", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @cache

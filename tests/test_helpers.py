@@ -92,8 +92,11 @@ def test_distance_scales_up_for_missing_values_and_fills_one_triangle():
 
 
 def test_dcorr():
-    out = run("proc distance method=dcorr shape=square out=a; var interval(x1-x3);").datasets["a"]
-    assert_allclose(out**2, 1 - np.corrcoef(FRAME[X]), atol=1e-12)
+    frame = sample(p=6).drop(columns="g").mask(np.eye(36, 6, dtype=bool))
+    out = run("proc distance method=dcorr shape=square out=a; var interval(x:);", frame).datasets[
+        "a"
+    ]
+    assert_allclose(out**2, 1 - frame.T.corr(), atol=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -216,3 +219,16 @@ def test_options_set_the_page_and_the_rows():
     lines = result.listing.split("\n")
     assert (len(lines[0]), lines[0][-2:], len(lines), lines[-2].strip()) == (70, " 5", 61, "End")
     assert list(result.tables["Print"].Obs) == [2, 3]
+
+
+def test_stdize_fills_in_missing_values():
+    frame = pd.DataFrame({"x": [1, 2, 9, None]})
+    script = "proc stdize data=d reponly missing={} out=a;"
+    filled = [run(script.format(how), frame).datasets["a"].x[3] for how in ("median", "mean", 0)]
+    assert filled == [2, 4, 0]
+
+
+def test_a_persistent_ods_output_collects_several_steps():
+    step = "proc discrim data=d; class g; run; proc print style(header)=[color=red]; run;"
+    result = run(f"ods output Levels(persist=proc)=a; {step * 2} ods output close; {step}")
+    assert (len(result.datasets["a"]), messages(result)) == (6, "")

@@ -113,3 +113,8 @@ def test_an_ellipse_holds_its_share_of_the_rows():
     points = sample(0, [20000], 2)[["x1", "x2"]].to_numpy()
     outline = confidence_ellipse(*points.T, 0.9, of_mean=False)
     assert np.mean(Path(outline.T).contains_points(points)) == pytest.approx(0.9, abs=0.01)
+
+
+def test_gplot_goes_on_after_run():
+    script = "proc gplot data=d; title 'a'; plot x1*x2; run; title 'b'; plot x1*x3; run; quit;"
+    assert [(p.title, p.grid[0][0].x_label) for p in plots(script)] == [("a", "x2"), ("b", "x3")]

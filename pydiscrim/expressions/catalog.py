@@ -20,6 +20,7 @@ class Environment(NamedTuple):
     log: Log
     started: datetime
     dataset_exists: Callable[[str], bool]
+    option: Callable[[str], str]
 
 
 class Function(NamedTuple):

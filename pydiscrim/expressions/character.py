@@ -162,12 +162,21 @@ def _inputn(environment: Environment, text: str, written: str) -> Any:
     return read_or_missing(read, name.width or len(text), text)
 
 
+def _getoption(environment: Environment, name: str, form: str = "") -> str:
+    value = environment.option(name)
+    return f"{name.upper()}={value}" if value.isdigit() and form.upper() == "KEYWORD" else value
+
+
 def _same(call: Callable[..., str], parameters: str = "t") -> Function:
     return Function(call, parameters, SAME_LENGTH)
 
 
 def _long(call: Callable[..., str], parameters: str) -> Function:
     return Function(call, parameters, DEFAULT_LENGTH)
+
+
+def _asking(call: Callable[..., Any], parameters: str, length: int = DEFAULT_LENGTH) -> Function:
+    return Function(call, parameters, length, "environment")
 
 
 FUNCTIONS = {
@@ -225,16 +234,11 @@ FUNCTIONS = {
     "VERIFY": Function(lambda text, some: _first(text, lambda c: c not in some), "tt"),
     "WHICHC": Function(lambda x, *texts: texts.index(x) + 1.0 if x in texts else 0.0, "ss*"),
     # Formats and the run
-    "PUTN": Function(put_by_name, "ns", DEFAULT_LENGTH, "environment"),
-    "PUTC": Function(put_by_name, "ts", DEFAULT_LENGTH, "environment"),
-    "INPUTN": Function(_inputn, "ts", 0, "environment"),
-    "EXIST": Function(
-        lambda run, name, _="": float(run.dataset_exists(name)), "s|s", 0, "environment"
-    ),
-    "SYMGET": Function(
-        lambda run, name: run.symbols.get(name) or "", "s", DEFAULT_LENGTH, "environment"
-    ),
-    "SYSPARM": Function(
-        lambda run: run.symbols.get("SYSPARM") or "", "", DEFAULT_LENGTH, "environment"
-    ),
+    "PUTN": _asking(put_by_name, "ns"),
+    "PUTC": _asking(put_by_name, "ts"),
+    "INPUTN": _asking(_inputn, "ts", 0),
+    "EXIST": _asking(lambda run, name, _="": float(run.dataset_exists(name)), "s|s", 0),
+    "GETOPTION": _asking(_getoption, "s|s"),
+    "SYMGET": _asking(lambda run, name: run.symbols.get(name) or "", "s"),
+    "SYSPARM": _asking(lambda run: run.symbols.get("SYSPARM") or "", ""),
 }

@@ -48,6 +48,7 @@ class Interpreter:
         self._log = session.log
         self._expander = Expander(session.symbols, session.log, MacroHost(session))
         self._step: _OpenStep | None = None
+        self._paused: _OpenStep | None = None  # A plotting step, which may go on after RUN.
 
     def run(self, source: Source) -> None:
         # A figure that does not exist is NaN, and prints as missing.
@@ -102,6 +103,8 @@ class Interpreter:
 
     def _break_off(self, statement: Statement, fault: ScriptError) -> None:
         self._log.error(fault, statement.span)
+        if statement.keyword.startswith(("TITLE", "FOOTNOTE")):  # No number depends on it.
+            return
         if statement.keyword in ("DATA", "PROC"):
             self._finish()
             self._step = _OpenStep(
@@ -130,6 +133,9 @@ class Interpreter:
             self._dispatch(statement)
         elif step:
             step.statements.append(statement)
+        elif paused := self._paused:
+            kept = [one for one in paused.statements if not one.word.startswith("PLOT")]
+            self._step = _OpenStep(paused.name, paused.header, [*kept, statement])
         else:
             hint = "It stands outside any step. Is DATA or PROC missing above it, or a semicolon?"
             raise ScriptError("This statement is not valid here.", statement.word_span, hint)
@@ -154,6 +160,7 @@ class Interpreter:
         self._finish()
         name = statement.rest.word if keyword == "PROC" else "DATA"
         self._step = step = _OpenStep(name, statement)
+        self._paused = None
         if keyword == "PROC" and name not in procs.MODULES and not step.is_lacking:
             at, known = statement.rest.word_span, {*procs.MODULES, *lacking.PROCEDURES}
             if not (repaired := repair(name, known, at, self._log)):
@@ -169,6 +176,9 @@ class Interpreter:
         elif step and not rest.is_empty and step.is_lacking and rest.word not in ("PROC", "DATA"):
             return
         self._finish()
+        if step or statement.keyword == "QUIT":
+            pauses = step and step.name in ("GPLOT", "PLOT") and statement.keyword == "RUN"
+            self._paused = step if pauses else None
         if not rest.is_empty and rest.word != "CANCEL":
             self._log.warn(f"A semicolon is missing after {statement.word}.", statement.word_span)
             self._accept(rest)

@@ -48,7 +48,7 @@ class OdsStatements:
         elif names in ({ALL}, {"NONE"}):
             self._ods.selection = Selection([ALL] if (ALL in names) == excludes else [])
         else:
-            persists = any(inner.key == "PERSIST" for term in terms for inner in term.inner or ())
+            persists = any(_has(term, "PERSIST") for term in terms)
             self._ods.selection = Selection(names, excludes, persists)
 
     def _request(self, terms: Sequence[Term]) -> None:
@@ -57,8 +57,10 @@ class OdsStatements:
                 self._requests = {}
             elif term.value:
                 member_of(term.value)
-                self._requests[_table_name(term)] = term.value
-        self._ods.captured = {name: [] for name in self._requests}
+                if _has(term, "MATCH_ALL"):
+                    raise ScriptError("MATCH_ALL is not supported.", term.span, "Leave it out.")
+                self._requests[_table_name(term)] = term
+        self._ods.captured = {name: self._ods.captured.get(name, []) for name in self._requests}
 
     def _html(self, statement: Statement) -> None:
         session, text = self._session, statement.text
@@ -85,27 +87,30 @@ class OdsStatements:
     def end_procedure(self, at: Span, *, succeeded: bool) -> None:
         """Write the data sets that ODS OUTPUT asked for."""
         session, captured, requests = self._session, self._ods.captured, self._requests
-        self._requests = {}
+        self._requests = {name: term for name, term in requests.items() if _has(term, "PERSIST")}
         names, excludes, persists = self._ods.selection
         made = sorted(self._ods.made)
         if made and not (excludes or persists or any(name.upper() in names for name in made)):
             message = f"ODS SELECT names {listed(sorted(names))}, but the step made no such table."
             session.log.warn(message, at, f"Its tables are {listed(made, 40)}.")
         self._ods.end_procedure()
+        self._ods.captured = {name: captured[name] for name in self._requests}
         for name, term in requests.items():
-            if succeeded and captured[name]:
-                save_dataset(session, term, as_dataset(captured[name]), at)
+            latest, target = session.libraries.latest, term.argument()
+            if succeeded and name in self._requests and name not in map(str.upper, made):
                 continue
-            latest, reason = (
-                session.libraries.latest,
-                f"the step at {at.place} made no table {name}",
-            )
-            session.libraries.spoil(member_of(term), reason)
+            if succeeded and captured[name]:
+                save_dataset(session, target, as_dataset(captured[name]), at)
+                continue
+            session.libraries.spoil(member_of(target), f"the step at {at.place} made no {name}")
             if succeeded:
                 session.libraries.latest = latest
-                session.log.warn(
-                    f"ODS OUTPUT asked for {name}, but the step made no such table.", term.span
-                )
+                message = f"ODS OUTPUT asked for {name}, but the step made no such table."
+                session.log.warn(message, target.span)
+
+
+def _has(table: Term, option: str) -> bool:
+    return any(term.key == option for term in table.inner or ())
 
 
 def _table_name(term: Term) -> str:

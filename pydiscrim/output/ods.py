@@ -83,7 +83,7 @@ class Ods:
                     destination.submit(item, self._page)
 
     def end_procedure(self) -> None:
-        self.captured, self.made = {}, set()
+        self.made = set()
         if not self.selection.persists:
             self.selection = Selection()
 

@@ -39,7 +39,7 @@ class StdizeOptions(RescalingOptions):
     mult: float = option(1, "A number to multiply by, before ADD=.")
     replace: bool = flag("Put the location in place of each missing value.")
     reponly: bool = flag("Replace missing values, and change no other.")
-    missing: float | None = option(None, "The number that replaces missing values.")
+    missing: Term | None = option(None, "What replaces missing values: a number, or a method.")
     pstat: bool = flag("Show the locations and scales.")
 
 
@@ -47,14 +47,16 @@ Measure = Callable[[Variable, Summary], tuple[Values, Values]]
 
 
 def run(step: Step, options: StdizeOptions) -> None:
-    title, measure = _measure(step, options)
+    title, measure = _measure(step, options.method or Term("word", "STD", step.at), options.vardef)
     statistics: list[Dataset] = []
 
     def change(variable: Variable, values: Values, summary: Summary) -> Values:
         location, scale = measure(variable, summary)
-        if options.replace or options.reponly or options.missing is not None:
-            filler = location if options.missing is None else options.missing
-            values = np.where(np.isnan(values), filler, values)
+        if (term := options.missing) and term.kind == "number":
+            values = np.where(np.isnan(values), term.number(), values)
+        elif term or options.replace or options.reponly:
+            filler = _measure(step, term, options.vardef)[1] if term else measure
+            values = np.where(np.isnan(values), filler(variable, summary)[0], values)
         if options.reponly:
             return values
         standardized = (values - location) / (scale if abs(scale) > 0 else 1)
@@ -80,15 +82,14 @@ def run(step: Step, options: StdizeOptions) -> None:
         step.save(options.outstat, Dataset.united(statistics))
 
 
-def _measure(step: Step, options: StdizeOptions) -> tuple[str, Measure]:
-    term = options.method or Term("word", "STD", step.at)
+def _measure(step: Step, term: Term, vardef: str) -> tuple[str, Measure]:
     if term.key == "IN" and term.inner:
         return "Location = input     Scale = input", _saved(step, term.inner[0])
     if (method := repair(term.text, _MEASURES, term.span, step.log)) is None:
         hint = f"Use {listed([*_MEASURES, 'IN(name)'], 20, 'or')}."
         raise ScriptError(f"METHOD={term.text} is not supported.", term.span, hint)
     title = "Location = {}     Scale = {}".format(*_MEASURES[method])
-    return title, lambda _, summary: location_and_scale(summary, method, options.vardef)
+    return title, lambda _, summary: location_and_scale(summary, method, vardef)
 
 
 def _saved(step: Step, name: Term) -> Measure:

@@ -78,6 +78,7 @@ class Session:
             log,
             self.page.started,
             lambda name: self.libraries.exists(Member.parse(name.strip())),
+            self._option,
         )
         self._set_automatic_symbols()
 
@@ -90,9 +91,19 @@ class Session:
             "SYSDAY": dates.WEEKDAYS[now.weekday()],
             "SYSTIME": f"{now:%H:%M}",
             "SYSVER": self.settings.sas_release,
+            "SYSSCP": "WIN" if os.name == "nt" else "LIN X64",
+            "SYSENV": "BACK",
             "SYSERR": "0",
             "SYSLAST": "_NULL_",
         }
+
+    def _option(self, name: str) -> str:
+        """A system option, as OPTIONS would set it again. One that we ignore is blank."""
+        page, key = self.page, name.strip().upper()
+        if key in ("DATE", "NUMBER", "CENTER"):
+            return key if getattr(page, key.lower()) else f"NO{key}"
+        sizes = dict.fromkeys(("LINESIZE", "LS"), page.line_size)
+        return str((sizes | dict.fromkeys(("PAGESIZE", "PS"), page.page_size)).get(key, ""))
 
     def made_name(self, text: str) -> str:
         """The name of a variable that is made from a value or a header."""

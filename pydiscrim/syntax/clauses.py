@@ -70,7 +70,7 @@ class _Terms(Builder):
             last = joined[-1] if joined and term.kind == "group" else None
             owner = last and (last.value or last)
             if last and owner and owner.kind in ("word", "string") and owner.inner is None:
-                owner = owner._replace(inner=term.inner)
+                owner = owner._replace(inner=term.inner, value=term.value)
                 joined[-1] = last._replace(value=owner) if last.value else owner
             else:
                 joined.append(term)

@@ -94,6 +94,7 @@ def test_an_unclosed_comment_is_an_error():
         "proc discirm data=sashelp.iris; class Species;",
         f"{IRIS} pol=yes; clas Species;",
         f"{IRIS}; class Species\nrun;",
+        f"{IRIS}; class Species;\r\n\x1a\r\n",
         f"{IRIS} plots=all; class Species;",
         "proc discrim data＝sashelp.iris；class\u3000Species。",
         f"goptions reset=all; symbol1 v=dot; ods rtf file='x.rtf'; {IRIS}; class Species;",
@@ -132,3 +133,8 @@ def test_a_chinese_script_gives_one_listing_however_it_was_saved(encoding):
 def test_a_selection_of_no_table_lists_the_tables():
     result = pydiscrim.run(f"{IRIS}; class Species; ods select ErrorCount;")
     assert "ErrorResub" in messages(result, "WARNING")
+
+
+def test_a_broken_title_does_not_cost_the_analysis():
+    result = attempt(f"{IRIS}; class Species;\ntitle Fisher's iris;\nrun;")
+    assert ("never closed" in messages(result), "Levels" in result.tables) == (True, True)

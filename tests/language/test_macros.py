@@ -37,6 +37,10 @@ import pydiscrim
         ),
         ("%let a = 1; *%let a = 2; %put &a;", "1"),
         ("data _null_; call symputx('a', 2 * 3); run; %put &=a;", "A=6"),
+        (
+            "options ls=78; %put %sysfunc(getoption(ls, keyword)) %sysfunc(getoption(date));",
+            "LS=78 DATE",
+        ),
         ("%put &sysdate9 %sysfunc(exist(sashelp.iris));", "14NOV2023 1"),
     ],
 )

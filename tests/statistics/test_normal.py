@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.special import softmax
 from scipy.stats import multivariate_normal, pearsonr
 from support import figures, sample
 
@@ -178,3 +179,38 @@ def test_each_by_group_is_an_analysis_of_its_own():
     parts = [sample(seed).assign(site=seed) for seed in (1, 2)]
     expected = np.vstack([posteriors(part) for part in parts])
     assert_allclose(posteriors(pd.concat(parts[::-1]), by="site"), expected)
+
+
+@pytest.mark.parametrize("pool", ["yes", "no"])
+def test_frequencies_and_weights_multiply(pool):
+    frame = sample().assign(f=np.arange(36) % 3 + 1, w=np.arange(36) % 5 + 0.5)
+    repeated = posteriors(frame.loc[frame.index.repeat(frame.f)], weight="w", pool=pool)
+    counted = posteriors(frame, freq="f", weight="w", pool=pool)
+    assert_allclose(counted.repeat(frame.f, axis=0), repeated, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("pool", "sizes"),
+    [("no", (4, 4, 4)), ("no", (3, 3, 3)), ("yes", (2, 2, 2)), ("yes", (3, 3, 3))],
+)
+def test_cross_validation_of_singular_matrices_equals_refitting(pool, sizes):
+    frame, singular = sample(7, sizes, 3), 0.001
+    frame[X] = frame[X] - 0.9 * frame.groupby("g")[X].transform("mean")  # So that they overlap.
+    x, scale = frame[X].to_numpy(), frame[X].std().to_numpy()
+
+    def score(gap, sscp, df):
+        values, vectors = np.linalg.eigh(sscp / df / np.outer(scale, scale))
+        null = values < 1e-12
+        values[null] = singular * values[~null].mean()
+        return -0.5 * ((gap / scale @ vectors) ** 2 @ (1 / values) + np.log(values).sum())
+
+    expected = []
+    for row in frame.index:
+        groups = [rows.to_numpy() for _, rows in frame.drop(row).groupby("g")[X]]
+        own = [((g - g.mean(axis=0)).T @ (g - g.mean(axis=0)), len(g) - 1) for g in groups]
+        used = own if pool == "no" else [tuple(map(sum, zip(*own, strict=True)))] * 3
+        expected.append(
+            [score(x[row] - g.mean(axis=0), *s) for g, s in zip(groups, used, strict=True)]
+        )
+    found = posteriors(frame, pool=pool, singular=singular)[:, 3:]
+    assert_allclose(found, softmax(expected, axis=1), rtol=1e-5, atol=1e-250)

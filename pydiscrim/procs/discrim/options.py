@@ -54,7 +54,9 @@ class DiscrimOptions(common.SeparationOptions):
     noclassify: bool = flag("Leave out the resubstitution tables.")
     list: bool = flag("List each row's posteriors.")
     listerr: bool = flag("List the misclassified rows.")
-    crossvalidate: bool = flag("Classify each row by the rule fitted without it.", "crossval")
+    crossvalidate: bool = flag(
+        "Classify each row by the rule fitted without it.", "crossval", "crossvalidation"
+    )
     crosslist: bool = flag("List each row's cross-validated posteriors.")
     crosslisterr: bool = flag("List the rows that cross-validation misclassifies.")
     posterr: bool = flag("Show error rates estimated from the posteriors.")

@@ -38,6 +38,7 @@ class MeansOptions(InputOptions):
     )
     alpha: float = option(0.05, "For confidence limits.", between=FRACTION)
     clm: bool = flag("LCLM and UCLM.")
+    not_shown = ("PRINTALLTYPES",)
     no_effect = ("THREADS", "NOTHREADS", "STACKODSOUTPUT", "STACKODS")
 
     @property
