@@ -10,6 +10,7 @@ from support import FIXTURES, process, write
 
 import pydiscrim
 from pydiscrim.interpreter import Interpreter
+from pydiscrim.output.pages import Pager
 from pydiscrim.text import width
 
 SALT = FIXTURES / "salt_springs" / "script.sas"
@@ -113,7 +114,7 @@ def test_trouble_leaves_the_old_file_and_no_other(trouble, status, command, fold
     def fail(*_):
         raise trouble
 
-    monkeypatch.setattr(Interpreter, "run", fail)
+    monkeypatch.setattr(Pager, "write", fail)
     script, old = write("a.sas", GOOD), write("a.lst", "old")
     assert command(script, "-print", old)[0] == status
     assert (old.read_text(), len(list(folder.iterdir()))) == ("old", 2)

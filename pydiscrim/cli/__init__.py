@@ -1,5 +1,6 @@
 """The `pydiscrim` command. NumPy must not load before `command` has set the process up."""
 
+import errno
 import gc
 import io
 import os
@@ -12,6 +13,7 @@ from typing import NoReturn
 
 from pydiscrim.version import VERSION
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # The second is what Windows reports.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -59,9 +61,9 @@ def main(arguments: Sequence[str]) -> Status:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return Status.INTERRUPTED
-    except BrokenPipeError:
-        return Status.FINISHED
     except OSError as error:
+        if error.errno in _CLOSED_PIPE and not error.filename:
+            return Status.FINISHED
         name = error.filename or "The output"
         print(f"ERROR: {name} could not be written: {error.strerror}.", file=sys.stderr)
         return Status.ERROR

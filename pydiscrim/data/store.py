@@ -16,6 +16,7 @@ from pydiscrim.data.dataset import (
     size_of,
     text_column,
 )
+from pydiscrim.diagnostics import ScriptError
 
 MEMORY_BUDGET = 128 << 20
 
@@ -35,9 +36,13 @@ class Store:
         self._rows += size_of(kept)
         if 8 * self._rows * len(kept) <= MEMORY_BUDGET:
             self._batches.append(kept)
-        else:
+            return
+        try:
             self._spool = self._spool or _Spool(self.variables)
             self._spool.append(kept)
+        except OSError as error:
+            message = f"A temporary file could not be written: {error.strerror}."
+            raise ScriptError(message, None, "Set TMPDIR to a folder with more room.") from None
 
     def dataset(self) -> Dataset:
         batches, spool = self._batches, self._spool or ()

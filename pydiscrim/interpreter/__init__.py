@@ -70,9 +70,9 @@ class Interpreter:
             self._log.error(too_deep(at))
         except MemoryError:
             self._log.error(ScriptError("There is not enough memory for this step.", at))
-        except BrokenPipeError:
-            raise
         except OSError as error:
+            if error.errno and not error.filename:  # The listing or the log cannot be written.
+                raise
             name = f"{error.filename}: " if error.filename else ""
             self._log.error(ScriptError(f"{name}{error.strerror or error}.", at))
         else:

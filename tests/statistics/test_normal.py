@@ -214,3 +214,11 @@ def test_cross_validation_of_singular_matrices_equals_refitting(pool, sizes):
         )
     found = posteriors(frame, pool=pool, singular=singular)[:, 3:]
     assert_allclose(found, softmax(expected, axis=1), rtol=1e-5, atol=1e-250)
+
+
+def test_a_class_that_the_test_data_lack_is_left_out_of_the_total_error():
+    frame, priors = sample(3), {"A": 0.6, "B": 0.3, "C": 0.1}
+    fit = pydiscrim.discrim(frame, "g", priors=priors, testdata=frame[frame.g != "B"])
+    a, b, c, total = figures(fit.tables["ErrorTestClass"])[0]
+    assert np.isnan(b)
+    assert 0 < total == pytest.approx((0.6 * a + 0.1 * c) / 0.7)
