@@ -52,7 +52,7 @@ class InfileOptions(Options):
             return re.compile(
                 rf"""({lead}(?:(?:"[^"]*")+|(?:'[^']*')+)?{other}*)(?:{delimiter})?"""
             )
-        return re.compile(rf"(?:{delimiter})*+(?! *$)({other}+)(?:{delimiter})?")
+        return re.compile(rf"(?:{delimiter})*+(?! *$)({other}++)(?:{delimiter})?")
 
 
 def open_infile(

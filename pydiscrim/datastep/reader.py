@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydiscrim.data import records
 from pydiscrim.data.dataset import Value
@@ -47,6 +47,7 @@ class RowReader:
         self._field = options.field_pattern()
         self._group: list[tuple[int, str]] = []  # The lines that this INPUT has taken.
         self._place, self._number, self._line, self._pointer = 0, 0, "", 0
+        self._patterns: dict[int, re.Pattern[str] | Literal[False]] = {}  # For each INPUT list.
         self._hold = ""
         self._values = 0
 
@@ -121,7 +122,24 @@ class RowReader:
         self.to_column(self._pointer + 1 + columns)
 
     def read_all(self, items: Sequence[Item]) -> list[Value]:
-        return [self.read(item) for item in items]
+        return self._read_at_once(items) or [self.read(item) for item in items]
+
+    def _read_at_once(self, items: Sequence[Item]) -> list[Value] | None:
+        """A shortcut for list input from a plain line that has every value."""
+        if id(items) not in self._patterns:
+            is_listed = not any(item.width or item.modifiers for item in items)
+            is_plain = is_listed and not self.options.dsd and len(items) < 200
+            self._patterns[id(items)] = is_plain and re.compile(self._field.pattern * len(items))
+        pattern = self._line.isascii() and self._patterns[id(items)]
+        if not (match := pattern and pattern.match(self._line, self._pointer)):
+            return None
+        try:
+            values = [item.read(field) for item, field in zip(items, match.groups(), strict=True)]
+        except ValueError:
+            return None
+        self._pointer = match.end() + (match.end() == match.end(len(items)))
+        self._values += len(items)
+        return values
 
     def read(self, item: Item) -> Value:
         if item.column is not None:

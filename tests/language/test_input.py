@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from support import attempt, made, messages, rows, write
 
 from pydiscrim.datastep import bulk, inputs
+from pydiscrim.datastep.reader import RowReader
 
 
 def script(statements, lines):
@@ -116,7 +117,7 @@ ODD_FIELDS = [
         st.tuples(st.integers(0, 29), st.lists(st.sampled_from(ODD_FIELDS), max_size=4)), max_size=2
     ),
 )
-def test_the_bulk_reader_agrees_with_the_row_reader(style, changes):
+def test_the_shortcuts_agree_with_reading_one_value_at_a_time(style, changes):
     statements, separator = style
     lines = [[str(n), "ab"[n % 2], f"{n}.5"] for n in range(30)]
     for place, fields in changes:
@@ -127,7 +128,10 @@ def test_the_bulk_reader_agrees_with_the_row_reader(style, changes):
         result = attempt(f"data a; infile 'd.txt' {statements};")
         return messages(result), [rows(frame) for frame in result.datasets.values()]
 
-    by_row = outcome()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(RowReader, "_read_at_once", lambda *_: None)
+        by_row = outcome()
+    assert outcome() == by_row
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inputs, "BULK_BYTES", 0)
         patch.setattr(bulk, "BLOCK_SIZE", 64)
