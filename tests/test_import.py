@@ -177,3 +177,11 @@ def test_a_formula_that_was_never_computed_is_an_error():
 def test_an_old_workbook():
     frame = imported(SAMPLES / "old.xls").datasets["a"]
     assert rows(frame) == [["茶", 1.234, DAYS[0]], ["茶", 2, None]]
+
+
+def test_a_cover_sheet_is_pointed_out():
+    book = Workbook()
+    book.active.append(["Exported today"])
+    book.create_sheet("Data").append(["g", "x"])
+    book.save("d.xlsx")
+    assert "sheet='Data'" in messages(imported("d.xlsx"), "WARNING")

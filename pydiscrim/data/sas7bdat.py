@@ -26,7 +26,9 @@ _NEEDS_WIDTH = ("", "F", "Z", "COMMA", "DOLLAR", "PERCENT")
 def read_sas7bdat(path: Path, files: Files, at: Span | None) -> Dataset:
     open_raw: Any = SAS7BDATReader
     try:
-        with open_raw(path, convert_dates=False, convert_header_text=False) as reader:
+        with open_raw(
+            path, encoding=None, convert_dates=False, convert_header_text=False
+        ) as reader:
             frame = reader.read()
     except Exception as error:  # pandas raises whatever a damaged file happens to cause.
         raise ScriptError(f"{path.as_posix()} is not a sound SAS data set: {error}", at) from None

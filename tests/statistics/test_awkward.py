@@ -75,3 +75,8 @@ def test_an_exact_tie_goes_to_other():
     fit = pydiscrim.discrim(FRAMES["identical classes"], "g", list=True)
     assert set(fit.tables["PostResub"].Intog) == {"Other"}
     assert "T Tie for largest probability" in fit.listing
+
+
+def test_classes_that_differ_only_in_spelling_are_pointed_out():
+    frame = sample().replace({"g": {"A": "alpha", "B": "Alpha"}})
+    assert "Alpha and alpha are two classes" in messages(pydiscrim.discrim(frame, "g"), "WARNING")

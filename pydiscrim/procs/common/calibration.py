@@ -14,6 +14,7 @@ from pydiscrim.parallel import ordered_map
 from pydiscrim.procs.step import Masses, Step
 from pydiscrim.stats.moments import Array, Moments, Sample
 from pydiscrim.stats.whitening import Whitener
+from pydiscrim.text import PASTED
 
 MATRIX_MEMORY = 2 << 30
 # Beyond these the sums of squares leave the range of a double.
@@ -137,6 +138,7 @@ def calibrate(step: Step, roles: Roles, dataset: Dataset) -> Calibration:
     levels = roles.grouping.merged(found, by_label=True)
     _report_exclusions(step, roles, dataset, counts)
     check_classes(step, roles, levels)
+    _warn_of_lookalikes(step, roles, levels)
     sample = Sample([moments[level.label] for level in levels])
     _check_sample(step, roles, sample)
     return Calibration(roles, levels, sample, counts)
@@ -184,6 +186,19 @@ def check_classes(step: Step, roles: Roles, levels: Sequence[Level]) -> None:
         message = f"{roles.class_name} has {found}, but the analysis needs at least two."
         hint = "Check the CLASS variable, and any WHERE or BY statement."
         raise ScriptError(message, step.place_of("CLASS"), hint)
+
+
+def _warn_of_lookalikes(step: Step, roles: Roles, levels: Sequence[Level]) -> None:
+    """A single letter may well mean something else in the other case."""
+    seen: dict[str, str] = {}
+    for label in (level.label for level in levels if len(level.label) > 1):
+        first = seen.setdefault(label.translate(PASTED).casefold().rstrip(". "), label)
+        if first != label:
+            step.log.warn(
+                f"{first} and {label} are two classes of {roles.class_name}, as in SAS.",
+                step.place_of("CLASS"),
+                "If they are one, spell them alike, or apply UPCASE in a DATA step.",
+            )
 
 
 def _check_sample(step: Step, roles: Roles, sample: Sample) -> None:

@@ -24,17 +24,22 @@ def read_sheet(request: Request) -> list[Row]:
     content = request.path.read_bytes()
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            rows = list((_new_rows if content.startswith(b"PK") else _old_rows)(request, content))
+            titles, rows = (_new_rows if content.startswith(b"PK") else _old_rows)(request, content)
     except (ScriptError, MemoryError):
         raise
     except Exception as error:  # The libraries raise whatever a damaged file happens to cause.
         hint = "Save it again as .xlsx or .csv, with no password."
         raise request.error(f"no workbook could be read ({error})", hint) from None
     width = max((len(row.cells) for row in rows), default=0)
+    is_named = request.settings.sheet or request.settings.range
+    if len(titles) > 1 and not is_named and all(row.filled == 1 for row in rows):
+        cure = f"If it is a cover, add sheet='{titles[1]}';"
+        request.warn(f"the first sheet, {titles[0]}, has just one column", cure)
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
-def _new_rows(request: Request, content: bytes) -> Iterator[Row]:
+def _new_rows(request: Request, content: bytes) -> tuple[list[str], list[Row]]:
+    """The sheets that hold anything, and the rows of the chosen one."""
     from openpyxl import load_workbook
     from openpyxl.worksheet.cell_range import CellRange
 
@@ -55,10 +60,10 @@ def _new_rows(request: Request, content: bytes) -> Iterator[Row]:
         merged = (CellRange(name.decode()) for name in _MERGED.findall(xml))
         texts = ([_text(c.value, c.number_format) for c in cells] for cells in sheet.iter_rows())
         spans = [(one.min_col - 1, one.min_row, one.max_row) for one in merged]
-        yield from _rows(texts, spans, rows, columns)
+        return filled, list(_rows(texts, spans, rows, columns))
 
 
-def _old_rows(request: Request, content: bytes) -> Iterator[Row]:
+def _old_rows(request: Request, content: bytes) -> tuple[list[str], list[Row]]:
     import pandas as pd
 
     with pd.ExcelFile(BytesIO(content), "xlrd", engine_kwargs={"formatting_info": True}) as file:
@@ -70,7 +75,8 @@ def _old_rows(request: Request, content: bytes) -> Iterator[Row]:
         frame = pd.read_excel(file, title, header=None, dtype=object, na_filter=False)
         merged = book.sheet_by_name(title).merged_cells
     texts = ([_text(value, "") for value in values] for values in frame.to_numpy().tolist())
-    return _rows(texts, [(left, top + 1, end) for top, end, left, _ in merged], rows, columns)
+    spans = [(left, top + 1, end) for top, end, left, _ in merged]
+    return filled, list(_rows(texts, spans, rows, columns))
 
 
 def _rows(
