@@ -2,7 +2,7 @@ import re
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import FIXTURES, SCRIPTS, write
 
@@ -29,6 +29,8 @@ def verdict(script, listing):
 
 @settings(max_examples=80)
 @given(scripts, layouts)
+@example(FIXTURES / "fish_stepwise" / "script.sas", {"line_size": 67, "page_size": 15})
+@example(FIXTURES / "fish_stepwise" / "script.sas", {"line_size": 68, "page_size": 20})
 def test_a_fixture_agrees_with_itself_in_any_layout(script, layout):
     found = verdict(script, pydiscrim.run_file(script, **layout).listing)
     assert found.agrees, str(found)
@@ -159,3 +161,9 @@ def test_figures_in_a_footnote_do_not_count(command):
 def test_one_script_finds_the_golden_file_that_it_got_among_its_namesakes(command):
     assert command(*SCRIPTS[:2], "--compare", "golden", "--update")[0] == 0
     assert command(SCRIPTS[1], "--compare", "golden")[0] == 0
+
+
+def test_a_page_of_formulas_with_no_procedure_title_does_not_count(command):
+    script = write("a.sas", "ods noproctitle;" + IRIS.read_text())
+    command(script, "-ps", 15, "-print", "a.lst")
+    assert command(script, "--compare", "a.lst")[0] == 0

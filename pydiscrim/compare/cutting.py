@@ -111,4 +111,6 @@ class Cutter:
             return stop
         if before.is_text and before.column.align != "right" and self._style == "ruled":
             return stop - 1
+        if self._style == "plain" and not after.is_text and right.stop:
+            return min(max(right.stop - after.column.format.width, start), stop)
         return (start + stop) // 2

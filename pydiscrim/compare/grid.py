@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 from pydiscrim.compare.blocks import Block, squeezed, tidy
@@ -95,7 +95,8 @@ class GridSheet(Sheet):
         marked = [bool(self.columns[c].mark) for strip in strips for c in strip.columns]
         figures = [cells for cells, is_figure in zip(printed, numeric, strict=True) if is_figure]
         with_figures = [i for i, some in enumerate(map(any, zip(*figures, strict=True))) if some]
-        firsts = [0, *with_figures[tiers::tiers]]
+        starts = accumulate((len(block.lines) for block in body[:-1]), initial=0)
+        firsts = sorted({*starts, *with_figures[tiers::tiers]})
         if len(firsts) == len(lines) and tiers == 1:
             return list(map(_Row, numbers, map(list, zip(*printed, strict=True))))
         return [
@@ -121,7 +122,9 @@ class GridSheet(Sheet):
         figures = [own for own, is_figure in zip(cells, numeric, strict=True) if is_figure]
         while row < size:
             after = row + 1
-            while after < size and not any(own[after] for own in figures):
+            while after < size and not (
+                any(own[after] for own in figures) or after - 1 in self.table.breaks
+            ):
                 after += 1
             if after == row + 1:
                 yield _Row(row, [own[row] for own in cells]), after
