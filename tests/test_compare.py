@@ -165,5 +165,5 @@ def test_one_script_finds_the_golden_file_that_it_got_among_its_namesakes(comman
 
 def test_a_page_of_formulas_with_no_procedure_title_does_not_count(command):
     script = write("a.sas", "ods noproctitle;" + IRIS.read_text())
-    command(script, "-ps", 15, "-print", "a.lst")
+    command(script, "-ls", 64, "-ps", 15, "-print", "a.lst")
     assert command(script, "--compare", "a.lst")[0] == 0

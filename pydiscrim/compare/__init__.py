@@ -45,13 +45,9 @@ def compare(items: Sequence[Placed], golden: Source, skipped: Collection[str]) -
             verdict.differences.append(Difference(sheet.name, "this table is only in this run"))
     left = _find_sentences(items, left, verdict)
     unclaimed = set(map(id, left))
-    headings = {squeezed(one.heading) for sheet in sheets for one in sheet.table.formulas}
-    claimed = {
-        block.page
-        for block in blocks
-        if not block.may_be_title
-        and (id(block) not in unclaimed or squeezed(block.text) in headings)
-    }
+    claimed = {b.page for b in blocks if id(b) not in unclaimed and not b.may_be_title}
+    if not all(page.announced or page.procedure in ("DATA", "PRINT") for _, page in items):
+        claimed = {block.page for block in blocks}  # Under NOPROCTITLE any page may be ours.
     if silent := _UNANNOUNCED & set(skipped):
         verdict.not_compared |= silent
         printed = {block.page for block in left if block.lines[-1].split()[:1] == ["Obs"]}

@@ -1,6 +1,7 @@
 """Cut a listing into blocks of lines, without its page furniture, rules and formula art."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -142,6 +143,7 @@ def _runs(lines: Iterable[str]) -> Iterator[tuple[int, int]]:
 def _blank_art(lines: list[_Line]) -> None:
     """An equation takes its raised and lowered parts with it, even from another page."""
     in_notation = False
+    filled = [place for place, line in enumerate(lines) if line.text and not line.may_be_title]
     for place, line in enumerate(lines):
         in_notation = "Homogeneity" in line.context.subtitles and (
             in_notation or "Notation:" in line.text
@@ -150,6 +152,8 @@ def _blank_art(lines: list[_Line]) -> None:
             in_notation = "distributed approximately" not in line.text
             lines[place] = line._replace(text="")
         elif "=" in line.text and _EQUATION.search(line.text):
-            for near in range(max(place - 1, 0), min(place + 2, len(lines))):
-                if near == place or not _WORD.search(lines[near].text):
+            own = bisect_left(filled, place)
+            for near in (place, *filled[max(own - 1, 0) : own + 2]):
+                touches = abs(near - place) == 1 or lines[near].page != line.page
+                if near == place or (touches and not _WORD.search(lines[near].text)):
                     lines[near] = lines[near]._replace(text="")
