@@ -144,11 +144,8 @@ class _Call:
         return " ".join(f"{_level(level)}={float(prior)!r}" for level, prior in value.items())
 
     def _option(self, key: str, value: Any) -> str:
-        declared = {
-            alias: one
-            for name, one in self._procedure.options.declared.items()
-            for alias in (name, *one.aliases)
-        }
+        options = self._procedure.options
+        declared = {alias: options.declared[name] for alias, name in options.names().items()}
         if key not in declared or key == "data":
             known = [*declared, *map(str.lower, self._procedure.statements)]
             raise TypeError(

@@ -59,6 +59,10 @@ class Variable(NamedTuple):
         return self.name.upper()
 
     @property
+    def caption(self) -> str:
+        return self.label or self.name
+
+    @property
     def is_text(self) -> bool:
         return self.length > 0
 

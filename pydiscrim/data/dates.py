@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
+from pydiscrim.data.dataset import FormatName, Values, Variable
 from pydiscrim.data.numbers import Format
 
 EPOCH = datetime(1960, 1, 1)
@@ -25,6 +26,13 @@ def from_date(year: int, month: int, day: int) -> float:
     if year < 100:
         year = _YEAR_CUTOFF + (year - _YEAR_CUTOFF) % 100
     return float((date(year, month, day) - EPOCH.date()).days)
+
+
+def dated_variable(name: str, seconds: Values) -> tuple[Variable, Values]:
+    """A column of datetimes, or of dates if no value has a time of day."""
+    if (seconds % DAY > 0).any():
+        return Variable(name, format=FormatName("DATETIME", 19)), seconds
+    return Variable(name, format=FormatName("YYMMDD", 10)), seconds / DAY
 
 
 def read_date(text: str, order: str) -> float:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from pydiscrim.data.dataset import (
     Dataset,
-    FormatName,
     Values,
     Variable,
     factorize,
@@ -18,7 +17,7 @@ from pydiscrim.data.dataset import (
     text_variable,
     unique_names,
 )
-from pydiscrim.data.dates import DATE_STYLES, DAY, EPOCH
+from pydiscrim.data.dates import DATE_STYLES, DAY, EPOCH, dated_variable
 from pydiscrim.text import printable
 
 _NUMERIC_KINDS = {"integer", "floating", "decimal", "boolean"}
@@ -55,9 +54,7 @@ def from_series(name: str, series: "pd.Series[Any]") -> tuple[Variable, Values]:
         is_mixed = series.dtype == object  # Its time zones may differ.
         moments = pd.to_datetime(series, utc=is_mixed).dt.tz_localize(None)
         seconds = (moments - pd.Timestamp(EPOCH)).dt.total_seconds().to_numpy(np.float64)
-        if (seconds % DAY > 0).any():
-            return Variable(name, format=FormatName("DATETIME", 19)), seconds
-        return Variable(name, format=FormatName("YYMMDD", 10)), seconds / DAY
+        return dated_variable(name, seconds)
     codes, distinct = pd.factorize(series)
     texts = [*(str(value).rstrip(" ") for value in distinct), ""]  # A missing value's code is -1.
     return text_variable(name, texts), text_column(texts)[codes]

@@ -8,6 +8,7 @@ from pydiscrim.interpreter import Interpreter
 from pydiscrim.output.listing import Listing
 from pydiscrim.output.ods import Collector, Placed
 from pydiscrim.output.pages import Writable
+from pydiscrim.output.plot import Plot
 from pydiscrim.session import Session, Settings
 
 
@@ -63,8 +64,6 @@ class Job:
             write_json(file, name, self.items, self.log.diagnostics)
 
     def write_plots(self, folder: Path, prefix: str) -> None:
-        from pydiscrim.output.plot import Plot
-
         plots = [item for item, _ in self.items if isinstance(item, Plot)]
         for number, plot in enumerate(plots, 1):
             from pydiscrim.output.figures import render

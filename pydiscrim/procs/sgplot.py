@@ -1,7 +1,7 @@
 """PROC SGPLOT."""
 
 from pydiscrim.output.plot import Axes, Distribution, Ellipses, Layer, Points
-from pydiscrim.procs.common.plotting import Canvas, PlotOptions, caption, options_in
+from pydiscrim.procs.common.plotting import Canvas, PlotOptions, options_in
 from pydiscrim.procs.step import BY_HELP, Procedure, Step
 from pydiscrim.syntax.clauses import parse_terms
 
@@ -28,10 +28,10 @@ def run(step: Step, options: PlotOptions) -> None:
             if keyword in ("HISTOGRAM", "DENSITY"):
                 x = canvas.named(dict(zip("X", terms, strict=False)), "X", statement.span)[0]
                 layers.append(Distribution(canvas.numbers(x), groups, keyword == "DENSITY"))
-                captions = {"XAXIS": caption(x), "YAXIS": "Density"} | captions
+                captions = {"XAXIS": x.caption, "YAXIS": "Density"} | captions
                 continue
             x, y = (canvas.named(given, key, statement.span)[0] for key in "XY")
-            captions = {"XAXIS": caption(x), "YAXIS": caption(y)} | captions
+            captions = {"XAXIS": x.caption, "YAXIS": y.caption} | captions
             place = (canvas.numbers(x), canvas.numbers(y), groups)
             if keyword == "ELLIPSE":
                 alpha = given["ALPHA"].number() if "ALPHA" in given else 0.05

@@ -2,7 +2,7 @@
 
 from pydiscrim.diagnostics import ScriptError
 from pydiscrim.output.plot import Axes, Distribution, Layer, Points
-from pydiscrim.procs.common.plotting import Canvas, PlotOptions, caption, options_in, show_pairs
+from pydiscrim.procs.common.plotting import Canvas, PlotOptions, options_in, show_pairs
 from pydiscrim.procs.step import BY_HELP, Procedure, Step
 from pydiscrim.syntax.clauses import parse_terms, split_at
 
@@ -32,7 +32,7 @@ def run(step: Step, options: PlotOptions) -> None:
                 ]
                 grid.append(
                     [
-                        Axes(caption(x), caption(y), [layer])
+                        Axes(x.caption, y.caption, [layer])
                         for x, layer in zip(variables, layers, strict=True)
                     ]
                 )

@@ -202,7 +202,7 @@ class Step:
                 size=stop - start,
             )
             named = zip(by.variables, labels, strict=True)
-            line = " ".join(f"{v.label or v.name}={column[number]}" for v, column in named)
+            line = " ".join(f"{v.caption}={column[number]}" for v, column in named)
             yield Group(rows, [(v, whole[v.key][start]) for v in by.variables], line)
 
     def save(self, name: Term | None, dataset: Dataset) -> None:

@@ -76,17 +76,22 @@ class Options:
         self.given: dict[str, Span] = {}
 
     @classmethod
+    def names(cls) -> dict[str, str]:
+        """The option that each name and alias stands for."""
+        return {
+            spelling: name
+            for name, declaration in cls.declared.items()
+            for spelling in (name, *declaration.aliases)
+        }
+
+    @classmethod
     def bind(cls, terms: Iterable[Term], owner: str, log: Log) -> Self:
         options = cls()
         options.update(terms, owner, log)
         return options
 
     def update(self, terms: Iterable[Term], owner: str, log: Log) -> None:
-        names = {
-            spelling.upper(): name
-            for name, declaration in self.declared.items()
-            for spelling in (name, *declaration.aliases)
-        }
+        names = {spelling.upper(): name for spelling, name in self.names().items()}
         for term in terms:
             key = repair(term.text, [*names, *self.not_shown, *self.no_effect], term.span, log)
             if key is None:

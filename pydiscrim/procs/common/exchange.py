@@ -30,9 +30,8 @@ Settings = TypeVar("Settings", bound=Options)
 
 def statements_of(settings: type[Options]) -> dict[str, str]:
     described = {
-        spelling.upper(): declared.help if spelling == name else f"As {name.upper()}."
-        for name, declared in settings.declared.items()
-        for spelling in (name, *declared.aliases)
+        alias.upper(): settings.declared[name].help if alias == name else f"As {name.upper()}."
+        for alias, name in settings.names().items()
     }
     return described | dict.fromkeys(settings.no_effect, "Accepted. It has no effect.")
 

@@ -63,7 +63,7 @@ class Canvas:
         codes, levels = self._step.grouping(variable).encode(self._whole[variable.key])
         if len(levels) > MOST_GROUPS:
             raise ScriptError(f"{variable.name} has more than {MOST_GROUPS} groups.", term.span)
-        self._legend = self._legend or caption(variable)
+        self._legend = self._legend or variable.caption
         labels = [level.label for level in levels if not level.is_missing]
         self._groups += [label for label in labels if label not in self._groups]
         places = [-1 if level.is_missing else self._groups.index(level.label) for level in levels]
@@ -75,10 +75,6 @@ class Canvas:
         ods.by_group(self._group.line, self._group.values)
         ods.show(Plot(name, title, grid, self._groups, self._legend))
         self._legend, self._groups = "", []
-
-
-def caption(variable: Variable) -> str:
-    return variable.label or variable.name
 
 
 def options_in(terms: Sequence[Term]) -> dict[str, Term]:
@@ -99,7 +95,7 @@ def show_pairs(canvas: Canvas, statement: Statement, name: str) -> None:
         ):
             groups = canvas.groups(across.value or options_in(rest).get("GROUP"))
             panes.append(
-                Axes(caption(x), caption(y), [Points(canvas.numbers(x), canvas.numbers(y), groups)])
+                Axes(x.caption, y.caption, [Points(canvas.numbers(x), canvas.numbers(y), groups)])
             )
             if not overlaid:
                 canvas.show(name, [[panes.pop()]])

@@ -32,7 +32,7 @@ def rule_plots(model: Fitted, dataset: Dataset) -> Iterator[Plot]:
 
 
 def _regions(model: Fitted, rows: Pictured, wrong: Array) -> Plot:
-    names = [variable.label or variable.name for variable in model.roles.variables]
+    names = [variable.caption for variable in model.roles.variables]
     ticks = [
         np.linspace(values.min() - margin, values.max() + margin, _GRID)
         for values in rows.x

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from pydiscrim.data.dataset import FormatName, Values, Variable, text_column, text_variable
-from pydiscrim.data.dates import DAY
+from pydiscrim.data.dataset import Values, Variable, text_column, text_variable
+from pydiscrim.data.dates import dated_variable
 from pydiscrim.diagnostics import listed
 from pydiscrim.procs.common.exchange import unguarded
 from pydiscrim.procs.importing import spellings
@@ -58,6 +58,13 @@ def is_ambiguous(readings: Readings) -> bool:
     return any(not np.array_equal(a, b, equal_nan=True) for a, b in pairwise(readings.values()))
 
 
+def _settled(readings: Readings, ways: Collection[str]) -> Values | None:
+    """The values, if every reading agrees or the rest of the file shows which is meant."""
+    if not is_ambiguous(readings):
+        return next(iter(readings.values()))
+    return readings[next(iter(ways))] if len(ways) == 1 else None
+
+
 class ColumnReader:
     """The columns of one file share their decimal mark and their order of dates."""
 
@@ -81,10 +88,7 @@ class ColumnReader:
             )
             return Variable(cells.name), self._numbers(cells)
         if cells.moments:
-            seconds = self._moments(cells)
-            if (seconds % DAY > 0).any():
-                return Variable(cells.name, format=FormatName("DATETIME", 19)), seconds
-            return Variable(cells.name, format=FormatName("YYMMDD", 10)), seconds / DAY
+            return dated_variable(cells.name, self._moments(cells))
         texts = self._texts(cells)
         return text_variable(cells.name, texts), text_column(texts)
 
@@ -94,10 +98,8 @@ class ColumnReader:
 
     def _numbers(self, cells: Cells) -> Values:
         readings = cells.numbers
-        if not is_ambiguous(readings):
-            return next(iter(readings.values()))
-        if len(self._marks) == 1:
-            return readings[next(iter(self._marks))]
+        if (values := _settled(readings, self._marks)) is not None:
+            return values
         # Where semicolons separate the values, a period often separates thousands.
         doubtful = ",." if self._delimiter == ";" else ","
         example = next((cell for cell in cells.present if set(cell) & set(doubtful)), None)
@@ -110,10 +112,8 @@ class ColumnReader:
 
     def _moments(self, cells: Cells) -> Values:
         readings = cells.moments
-        if not is_ambiguous(readings):
-            return next(iter(readings.values()))
-        if len(self._orders) == 1:
-            return readings[next(iter(self._orders))]
+        if (values := _settled(readings, self._orders)) is not None:
+            return values
         if self._request.session.depart_from_sas():
             example = cells.distinct[int(np.nanargmax(np.abs(readings["dmy"] - readings["mdy"])))]
             raise self._request.error(

@@ -168,7 +168,7 @@ def _table(
         labels = (
             label * new for label, new in zip(factor.labels(codes), is_new.tolist(), strict=True)
         )
-        stub = factor.stub()._replace(heading=factor.variable.label or factor.variable.name)
+        stub = factor.stub()._replace(heading=factor.variable.caption)
         columns.append(
             stub._replace(preferred=min(len(stub.heading), 20)).of(
                 text for label in labels for text in [label] + [""] * (height - 1)
